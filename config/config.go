@@ -32,6 +32,7 @@ type Venue struct {
 type FIX struct {
 	Listen         string
 	TLS            *tls.Config // nil for plain TCP
+	CertFile       string      // the certificate that TLS serves, for a client to trust; empty for plain TCP
 	PrivateNetwork bool
 	LogonTimeout   time.Duration // from accepting a connection to its Logon
 	WriteTimeout   time.Duration // how long a member may read nothing while reports wait for it

@@ -1,8 +1,11 @@
 package config
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"crypto/subtle"
+	"errors"
+	"fmt"
 
 	"golang.org/x/crypto/bcrypt"
 )
@@ -24,4 +27,19 @@ func (p Password) Matches(offered []byte) bool {
 	}
 	want, got := sha256.Sum256([]byte(p.Clear)), sha256.Sum256(offered)
 	return p.Clear != "" && subtle.ConstantTimeCompare(want[:], got[:]) == 1
+}
+
+// HashPassword returns the value of password_hash for a password that a Logon can carry.
+func HashPassword(password []byte) (string, error) {
+	const bcryptLimit = 72
+	switch {
+	case len(password) == 0:
+		return "", errors.New("the password is empty")
+	case len(password) > bcryptLimit:
+		return "", fmt.Errorf("the password is longer than %d bytes, which is all that bcrypt reads; choose a shorter one", bcryptLimit)
+	case bytes.IndexByte(password, 1) >= 0:
+		return "", errors.New("the password contains SOH (0x01), which ends a FIX field; choose one without")
+	}
+	hash, err := bcrypt.GenerateFromPassword(password, bcrypt.DefaultCost)
+	return string(hash), err
 }

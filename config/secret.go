@@ -1,0 +1,44 @@
+package config
+
+import (
+	"os"
+	"regexp"
+	"strings"
+
+	"golang.org/x/crypto/bcrypt"
+)
+
+var (
+	variableName = regexp.MustCompile(`^[A-Za-z_]\w{0,255}$`)
+	bcryptHash   = regexp.MustCompile(`^\$2[abxy]\$\d\d\$[./A-Za-z0-9]{53}$`)
+)
+
+// passwordFromEnv does not repeat a value that is no variable's name, since it may be the password itself.
+func (v value) passwordFromEnv() Password {
+	name := v.text()
+	switch {
+	case name == "":
+		return Password{}
+	case !variableName.MatchString(name):
+		v.fail("is not the name of an environment variable; write the bare name without $, such as BROKER1_SECRET")
+		return Password{}
+	case !v.reader.secrets:
+		return Password{Env: name}
+	}
+	password := os.Getenv(name)
+	if password == "" {
+		v.fail("the environment variable %s is unset or empty; export it with the password in it", name)
+	} else if strings.ContainsAny(password, "\x01\r\n") {
+		v.fail("the environment variable %s has a line break or SOH in it; export the password alone", name)
+	}
+	return Password{Env: name, Clear: password}
+}
+
+// passwordHash does not repeat a value that is no hash, for the same reason.
+func (v value) passwordHash() string {
+	hash := strings.TrimSpace(v.text())
+	if _, err := bcrypt.Cost([]byte(hash)); hash != "" && (err != nil || !bcryptHash.MatchString(hash)) {
+		v.fail("is not a bcrypt hash; paste the 60 characters that `fixvenue passwd` prints")
+	}
+	return hash
+}

@@ -1,0 +1,85 @@
+package config
+
+import (
+	"strings"
+	"time"
+	"unicode"
+
+	"fixvenue/book"
+)
+
+const (
+	maxCompIDLength = 64
+	maxShards       = 256
+)
+
+func readVenue(root value) *Venue {
+	m := root.mapping("comp_id", "data_dir", "fix", "admin", "kafka", "etcd", "redis", "shards", "snapshot_every",
+		"instruments", "sessions")
+	venue := &Venue{
+		Source:        root.reader.file,
+		CompID:        m.get("comp_id").required("comp_id: VENUE").compID(),
+		DataDir:       m.get("data_dir").path("venue-data"),
+		FIX:           readFIX(m.get("fix")),
+		Redis:         readRedis(m.get("redis")),
+		Shards:        m.get("shards").integer(1, 1, maxShards),
+		SnapshotEvery: m.get("snapshot_every").integer(500_000, 1, unbounded),
+	}
+	venue.Admin = readAdmin(m.get("admin"), venue.FIX)
+	venue.Kafka = readKafka(m.get("kafka"), venue)
+	venue.Etcd = readEtcd(m.get("etcd"), venue)
+	venue.Instruments = readInstruments(m.get("instruments"), venue.Shards)
+	venue.Sessions = readSessions(m.get("sessions"), venue)
+	return venue
+}
+
+func (v value) compID() string {
+	id := v.name(maxCompIDLength)
+	if strings.ContainsFunc(id, func(r rune) bool { return r > unicode.MaxASCII }) {
+		v.fail("%s is not ASCII; use plain letters, digits and punctuation", quote(id))
+		return ""
+	}
+	return id
+}
+
+func readFIX(v value) FIX {
+	m := v.mapping("listen", "tls", "private_network", "logon_timeout", "write_timeout")
+	port := FIX{
+		Listen:         m.get("listen").listenAddress("127.0.0.1:9878"),
+		PrivateNetwork: m.get("private_network").boolean(),
+		LogonTimeout:   m.get("logon_timeout").duration(5 * time.Second),
+		WriteTimeout:   m.get("write_timeout").duration(10 * time.Second),
+	}
+	port.TLS, port.CertFile = readServerTLS(m.get("tls"))
+	return port
+}
+
+func readAdmin(v value, members FIX) Admin {
+	listen := v.mapping("listen").get("listen")
+	admin := Admin{Listen: listen.listenAddress("127.0.0.1:9879")}
+	if clash(admin.Listen, members.Listen) {
+		listen.fail("%s has the same port as fix.listen; give each its own", quote(admin.Listen))
+	}
+	return admin
+}
+
+func readInstruments(v value, shards int) []Instrument {
+	var instruments []Instrument
+	symbols := unique{}
+	for _, entry := range v.required("instruments: [{symbol: AAPL, tick: 0.01, lot: 1}]").list("add something to trade") {
+		m := entry.mapping("symbol", "tick", "lot", "shard")
+		instrument := Instrument{
+			Symbol: m.get("symbol").required("symbol: AAPL").name(book.MaxSymbolLength),
+			Tick:   book.Price(m.get("tick").required("tick: 0.01").step()),
+			Lot:    book.Qty(m.get("lot").required("lot: 1").step()),
+			Shard:  m.get("shard").integer(0, 0, maxShards-1),
+		}
+		symbols.claim(m.get("symbol"), instrument.Symbol)
+		if instrument.Shard >= shards {
+			m.get("shard").fail("there is no shard %d, as they count from 0; lower it, or set `shards: %d`",
+				instrument.Shard, instrument.Shard+1)
+		}
+		instruments = append(instruments, instrument)
+	}
+	return instruments
+}
