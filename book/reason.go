@@ -25,4 +25,5 @@ const (
 	NotProcessed           Reason = 18 // its gateway stopped between taking it and sequencing it
 	NoLiquidity            Reason = 19 // what is left of a market, IOC or FOK order
 	Disconnected           Reason = 20 // cancel on disconnect
+	BadClOrdID             Reason = 21 // empty or longer than MaxIDLength, and so not remembered
 )

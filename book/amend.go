@@ -1,0 +1,88 @@
+package book
+
+import (
+	"bytes"
+	"cmp"
+
+	"fixvenue/book/internal/store"
+)
+
+// amend carries out or refuses a Cancel or a Replace under a new ClOrdID. Either way the ClOrdID is remembered.
+func (m *Market) amend(s *session, cmd *Command, key nameKey) {
+	ref := m.target(s, cmd)
+	o := m.orderAt(ref)
+	nameRef, n := m.addName(s, key, 0)
+	if reason := m.checkAmendment(cmd, o); reason != 0 {
+		n.refused, n.refusal = cmd.Kind, reason
+		m.refuse(cmd, o, reason)
+		m.retire(s, nameRef, dayOf(m.time))
+		return
+	}
+	if cmd.Kind == Replace && len(cmd.Memo) > 0 {
+		old := o.memo
+		o.memo = m.texts.Add(cmd.Memo)
+		m.texts.Free(old)
+	}
+	previous := o.name
+	origClOrdID := m.clOrdID(m.names.At(previous))
+	n.order, o.name = ref, nameRef
+	m.retire(s, previous, dayOf(m.time))
+	if cmd.Kind == Replace {
+		m.replace(cmd, ref, o, origClOrdID)
+		return
+	}
+	m.withdraw(o, StatusCanceled)
+	m.answer(Canceled, cmd, o).OrigClOrdID = origClOrdID
+}
+
+func (m *Market) replace(cmd *Command, ref store.Ref, o *order, origClOrdID []byte) {
+	in := m.instrumentOf(o)
+	keepsPriority := cmd.Price == o.price && cmd.Qty < o.qty
+	if keepsPriority {
+		m.levels.At(o.level).reduce(o.qty - cmd.Qty)
+	} else {
+		m.lift(o)
+	}
+	o.price, o.qty = cmd.Price, cmd.Qty
+	o.side, o.timeInForce = cmp.Or(cmd.Side, o.side), cmp.Or(cmd.TimeInForce, o.timeInForce)
+	m.answer(Replaced, cmd, o).OrigClOrdID = origClOrdID
+	if !keepsPriority {
+		m.execute(in, ref, o)
+	}
+}
+
+func (m *Market) checkAmendment(cmd *Command, o *order) Reason {
+	switch fault := cmd.fault(); {
+	case fault != 0:
+		return fault
+	case o == nil:
+		return UnknownOrder
+	case !o.open():
+		return TooLate
+	case m.contradicts(cmd, o):
+		return OrderMismatch
+	case len(cmd.OrigClOrdID) > 0 && !bytes.Equal(cmd.OrigClOrdID, m.clOrdID(m.names.At(o.name))):
+		return StaleClOrdID
+	case cmd.Kind == Cancel:
+		return 0
+	case cmd.TimeInForce != 0 && !mayRest(o.ordType, cmd.TimeInForce):
+		return UnsupportedTimeInForce
+	}
+	reason := m.instrumentOf(o).checkAmounts(cmd, o.ordType)
+	if reason == 0 && cmd.Qty <= o.cumQty {
+		return QtyNotAboveFilled
+	}
+	return reason
+}
+
+// contradicts reports whether a request describes some other order. A field that it leaves out says nothing.
+func (m *Market) contradicts(cmd *Command, o *order) bool {
+	return len(cmd.Symbol) > 0 && !bytes.Equal(cmd.Symbol, m.texts.Bytes(o.symbol)) ||
+		cmd.Side != o.side && cmd.Side != 0 && (!cmd.Side.sells() || !o.side.sells()) ||
+		cmd.OrderID != 0 && cmd.OrderID != m.orderID(o) ||
+		cmd.Kind == Replace && cmd.OrdType != 0 && cmd.OrdType != o.ordType
+}
+
+func (m *Market) instrumentOf(resting *order) *instrument {
+	return m.levels.At(resting.level).ladder.instrument
+}

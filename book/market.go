@@ -1,0 +1,110 @@
+// Package book matches the orders of one shard. A Market is a pure function of its commands: it has no I/O,
+// clock or goroutine, so every replica, replay and restored snapshot gives the same events. A member's mistake
+// is an event and never a panic, and in a steady state nothing is allocated.
+package book
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"fixvenue/book/internal/store"
+)
+
+// Market is the state of one shard: its instruments, their resting orders, and what each session has sent.
+// It is for one goroutine at a time.
+type Market struct {
+	header
+	records
+	instruments registry[instrument]
+	sessions    registry[session]
+
+	// Derived from the above, and left out of snapshots.
+	levels   store.Slab[level]
+	byNumber orderNumbers
+	seed     maphash.Seed // shapes the indexes, never an event
+
+	// The Apply in progress.
+	seq  SeqNum
+	time Time
+	out  []Event
+}
+
+// header is a market's identity and counters.
+type header struct {
+	firstID   uint64 // what the shard adds to a count to make an ID
+	bounds    Bounds
+	today     day
+	lastEvent EventNum
+	lastOrder orderNumber
+	lastTrade uint64
+}
+
+// records is the part of a market that grows with its orders. It is free of pointers and cheap to freeze.
+//
+// Events point into it, and freed space keeps its bytes only until it is reused. So a command stores all that
+// it brings before it frees anything.
+type records struct {
+	orders store.Slab[order]
+	names  store.Slab[name]
+	texts  store.Texts
+}
+
+// IDsPerShard is the distance between the OrderIDs, ExecIDs and TradeIDs of one shard and the next.
+const IDsPerShard = 1_000_000_000_000_000
+
+// New returns an empty market with the standard bounds.
+func New(shard int) *Market { return NewBounded(shard, StandardBounds()) }
+
+// NewBounded returns an empty market with bounds of its own, each at least 1. Snapshots carry them.
+func NewBounded(shard int, bounds Bounds) *Market {
+	return &Market{
+		header:   header{firstID: uint64(shard) * IDsPerShard, bounds: bounds},
+		byNumber: newOrderNumbers(),
+		seed:     maphash.MakeSeed(),
+	}
+}
+
+// Apply runs one sequenced command and appends its events, at least one, to out in publication order.
+// A refusal is an event, so that every replica refuses alike.
+func (m *Market) Apply(cmd *Command, out []Event) []Event {
+	m.seq, m.time, m.out = cmd.Seq, cmd.Time, out
+	switch cmd.Kind {
+	case NewOrder, Cancel, Replace:
+		m.request(cmd)
+	case Status:
+		m.status(cmd)
+	case List:
+		m.list(cmd)
+	case Tick:
+		m.tick()
+	case Logon:
+		m.session(cmd.Session).cancelOnDisconnect = cmd.CancelOnDisconnect
+	case Disconnect, Fence:
+		m.disconnect(m.session(cmd.Session))
+	}
+	if len(m.out) == len(out) {
+		m.emit(Noted)
+	}
+	out, m.out = m.out, nil
+	return out
+}
+
+// Events is the number of the last event.
+func (m *Market) Events() EventNum { return m.lastEvent }
+
+// Size is the number of orders held, open or remembered.
+func (m *Market) Size() int { return m.orders.Len() }
+
+// emit appends an event for the caller to fill in before the next emit.
+func (m *Market) emit(kind EventKind) *Event {
+	n := len(m.out)
+	if n == cap(m.out) {
+		m.out = slices.Grow(m.out, n+1)
+	}
+	m.out = m.out[:n+1]
+	m.lastEvent++
+	e := &m.out[n]
+	*e = Event{}
+	e.Kind, e.Seq, e.Time, e.ExecID = kind, m.seq, m.time, ExecID(m.firstID+uint64(m.lastEvent))
+	return e
+}

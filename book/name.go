@@ -1,0 +1,109 @@
+package book
+
+import (
+	"bytes"
+	"hash/maphash"
+
+	"fixvenue/book/internal/store"
+)
+
+// name is a ClOrdID that a session has used. It is live while it is the latest of an open order. After that it is
+// retired: it waits in its session's queue until the day rolls or newer ones push it out.
+type name struct {
+	order   store.Ref // zero for a refused Cancel or Replace
+	newer   store.Ref // in the queue
+	hash    uint32
+	retired day
+	long    store.Text // the ClOrdID, if it does not fit in short
+
+	refused CommandKind // with refusal, what to say again if a refused Cancel or Replace is resent
+	refusal Reason
+
+	length uint8
+	short  [25]byte // saves most lookups a cache miss
+}
+
+// nameKey is a ClOrdID with its hash.
+type nameKey struct {
+	clOrdID []byte
+	hash    uint32
+}
+
+func validClOrdID(clOrdID []byte) bool { return len(clOrdID) > 0 && len(clOrdID) <= MaxIDLength }
+
+func (m *Market) key(clOrdID []byte) nameKey {
+	return nameKey{clOrdID, uint32(maphash.Bytes(m.seed, clOrdID))}
+}
+
+func (r *records) clOrdID(n *name) []byte {
+	if n.long != 0 {
+		return r.texts.Bytes(n.long)
+	}
+	return n.short[:n.length:n.length]
+}
+
+// findName returns nil for a ClOrdID that the session has not used, or that has been forgotten.
+func (m *Market) findName(s *session, key nameKey) *name {
+	var n *name
+	ref := s.byClOrdID.Find(key.hash, func(ref store.Ref) bool {
+		n = m.names.At(ref)
+		return bytes.Equal(m.clOrdID(n), key.clOrdID)
+	})
+	if ref == 0 {
+		return nil
+	}
+	return n
+}
+
+// addName records a valid ClOrdID that findName did not find.
+func (m *Market) addName(s *session, key nameKey, order store.Ref) (store.Ref, *name) {
+	ref, n := m.names.Alloc()
+	*n = name{}
+	n.order, n.hash = order, key.hash
+	if len(key.clOrdID) <= len(n.short) {
+		n.length = uint8(copy(n.short[:], key.clOrdID))
+	} else {
+		n.long = m.texts.Add(key.clOrdID)
+	}
+	s.byClOrdID.Add(key.hash, ref)
+	return ref, n
+}
+
+// retire queues a name that is no longer live.
+func (m *Market) retire(s *session, ref store.Ref, today day) {
+	m.names.At(ref).retired = today
+	if s.retiredCount == 0 {
+		s.oldest = ref
+	} else {
+		m.names.At(s.newest).newer = ref
+	}
+	s.newest = ref
+	if s.retiredCount++; s.retiredCount > m.bounds.ClOrdIDs {
+		m.forgetOldest(s)
+	}
+}
+
+// forgetOldest drops a retired name, and with an order's latest name the order.
+func (m *Market) forgetOldest(s *session) {
+	ref := s.oldest
+	n := m.names.At(ref)
+	s.oldest = n.newer
+	s.retiredCount--
+	s.byClOrdID.Remove(n.hash, ref)
+	m.texts.Free(n.long)
+	m.names.Free(ref)
+	if n.order == 0 {
+		return
+	}
+	o := m.orders.At(n.order)
+	if o.name != ref {
+		return
+	}
+	if o.status == StatusRejected {
+		m.texts.Free(o.symbol)
+	} else {
+		m.byNumber.remove(o.number)
+	}
+	m.texts.Free(o.memo)
+	m.orders.Free(n.order)
+}

@@ -1,0 +1,47 @@
+package book
+
+// newOrder accepts or refuses an order under a new ClOrdID. Either way the order is remembered.
+func (m *Market) newOrder(s *session, cmd *Command, key nameKey) {
+	ref, o := m.orders.Alloc()
+	*o = order{}
+	o.session, o.entered = s.position, dayOf(m.time)
+	o.side, o.ordType, o.timeInForce = cmd.Side, cmd.OrdType, cmd.TimeInForce
+	o.price, o.qty, o.memo = cmd.price(), cmd.Qty, m.texts.Add(cmd.memo())
+	o.name, _ = m.addName(s, key, ref)
+
+	in := m.instruments.find(cmd.Symbol)
+	if reason := m.checkOrder(s, in, cmd); reason != 0 {
+		o.status, o.refusal = StatusRejected, reason
+		o.symbol = m.texts.Add(cmd.Symbol[:min(len(cmd.Symbol), MaxSymbolLength)])
+		m.retire(s, o.name, o.entered)
+		m.refuse(cmd, nil, reason)
+		return
+	}
+	m.lastOrder++
+	o.number, o.symbol, o.status = m.lastOrder, in.symbol, StatusNew
+	m.byNumber.add(o.number, ref)
+	m.admit(s, ref, o)
+	m.answer(Accepted, cmd, o)
+	m.execute(in, ref, o)
+}
+
+func (m *Market) checkOrder(s *session, in *instrument, cmd *Command) Reason {
+	if reason := cmd.fault(); reason != 0 {
+		return reason
+	}
+	switch tif := cmd.TimeInForce; {
+	case in == nil:
+		return UnknownSymbol
+	case !cmd.Side.trades():
+		return UnsupportedSide
+	case cmd.OrdType != LimitOrder && cmd.OrdType != MarketOrder:
+		return UnsupportedOrdType
+	case tif != Day && tif != GTC && tif != IOC && tif != FOK:
+		return UnsupportedTimeInForce
+	}
+	reason := in.checkAmounts(cmd, cmd.OrdType)
+	if reason == 0 && s.openCount >= m.bounds.OpenOrders && mayRest(cmd.OrdType, cmd.TimeInForce) {
+		return TooManyOpenOrders
+	}
+	return reason
+}

@@ -1,0 +1,54 @@
+package book
+
+import "fixvenue/book/internal/store"
+
+// order is an open order, or a closed or refused one that is still remembered. It lives exactly as long as its
+// latest ClOrdID, which is the last of its chain to be forgotten.
+type order struct {
+	number   orderNumber // zero if it was refused
+	price    Price
+	qty      Qty
+	cumQty   Qty
+	notional uint128 // the sum of price × quantity over its trades
+
+	links   [2]links  // while open
+	level   store.Ref // while resting
+	name    store.Ref // its latest ClOrdID
+	session uint32
+	symbol  store.Text // its instrument's, or its own if it was refused
+	memo    store.Text
+	entered day
+
+	side        Side
+	ordType     OrdType
+	timeInForce TimeInForce
+	status      OrdStatus
+	refusal     Reason
+}
+
+func (o *order) open() bool { return o.status == StatusNew || o.status == StatusPartiallyFilled }
+
+func (o *order) leavesQty() Qty {
+	if !o.open() {
+		return 0
+	}
+	return o.qty - o.cumQty
+}
+
+func (o *order) fill(price Price, qty Qty) {
+	o.cumQty += qty
+	o.notional.add(product(price, qty))
+	o.status = StatusPartiallyFilled
+	if o.cumQty == o.qty {
+		o.status = StatusFilled
+	}
+}
+
+// mayRest reports whether what is left of such an order stays in the book.
+func mayRest(ordType OrdType, timeInForce TimeInForce) bool {
+	return ordType == LimitOrder && (timeInForce == Day || timeInForce == GTC)
+}
+
+func (s Side) sells() bool { return s == Sell || s == SellShort || s == SellShortExempt }
+
+func (s Side) trades() bool { return s == Buy || s.sells() }

@@ -1,0 +1,105 @@
+package book
+
+import (
+	"cmp"
+
+	"fixvenue/book/internal/store"
+)
+
+// request answers a NewOrder, a Cancel or a Replace. It looks for a duplicate before any other fault,
+// because refusing a resent order for another reason would leave it both rejected and live.
+func (m *Market) request(cmd *Command) {
+	s := m.session(cmd.Session)
+	key := m.key(cmd.ClOrdID)
+	used := m.findName(s, key)
+	switch {
+	case used != nil:
+		m.duplicate(s, cmd, used)
+	case !validClOrdID(cmd.ClOrdID):
+		m.refuse(cmd, nil, cmp.Or(cmd.Fault, BadClOrdID))
+	case cmd.Kind == NewOrder:
+		m.newOrder(s, cmd, key)
+	default:
+		m.amend(s, cmd, key)
+	}
+}
+
+// duplicate answers a request whose ClOrdID is taken, and changes nothing.
+func (m *Market) duplicate(s *session, cmd *Command, used *name) {
+	switch {
+	case cmd.PossResend && used.order != 0:
+		m.reportStatus(cmd, m.orderAt(used.order))
+	case cmd.Kind == NewOrder:
+		m.refuse(cmd, m.orderAt(used.order), DuplicateClOrdID)
+	case !cmd.PossResend || used.refused != cmd.Kind:
+		m.refuse(cmd, m.orderAt(m.target(s, cmd)), DuplicateClOrdID)
+	case used.refusal == UnknownOrder:
+		m.refuse(cmd, nil, UnknownOrder)
+	default:
+		m.refuse(cmd, m.orderAt(m.target(s, cmd)), used.refusal)
+	}
+}
+
+// status answers from whichever of ClOrdID and OrderID is known. It changes nothing, so it ignores a Fault.
+func (m *Market) status(cmd *Command) {
+	s := m.session(cmd.Session)
+	ref := m.byClOrdID(s, cmd.ClOrdID)
+	if ref == 0 {
+		ref = m.byOrderID(s, cmd.OrderID)
+	}
+	m.reportStatus(cmd, m.orderAt(ref))
+}
+
+// target returns the order that a Cancel or a Replace is for, or zero.
+func (m *Market) target(s *session, cmd *Command) store.Ref {
+	if len(cmd.OrigClOrdID) == 0 {
+		return m.byOrderID(s, cmd.OrderID)
+	}
+	return m.byClOrdID(s, cmd.OrigClOrdID)
+}
+
+func (m *Market) byClOrdID(s *session, clOrdID []byte) store.Ref {
+	if n := m.findName(s, m.key(clOrdID)); n != nil {
+		return n.order
+	}
+	return 0
+}
+
+func (m *Market) byOrderID(s *session, id OrderID) store.Ref {
+	ref := m.byNumber.find(orderNumber(uint64(id) - m.firstID))
+	if ref == 0 || m.orders.At(ref).session != s.position {
+		return 0
+	}
+	return ref
+}
+
+func (m *Market) orderAt(ref store.Ref) *order {
+	if ref == 0 {
+		return nil
+	}
+	return m.orders.At(ref)
+}
+
+// fault returns what is wrong with a request whatever the state of the market.
+func (cmd *Command) fault() Reason {
+	if cmd.Fault == 0 && len(cmd.Memo) > MaxMemoLength {
+		return MemoTooLong
+	}
+	return cmd.Fault
+}
+
+// memo is the request's Memo, unless it is too long to keep or to echo.
+func (cmd *Command) memo() []byte {
+	if len(cmd.Memo) > MaxMemoLength {
+		return nil
+	}
+	return cmd.Memo
+}
+
+// price is the request's Price, which a market order does not have.
+func (cmd *Command) price() Price {
+	if cmd.OrdType == MarketOrder {
+		return 0
+	}
+	return cmd.Price
+}

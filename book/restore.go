@@ -1,0 +1,104 @@
+package book
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"fixvenue/book/internal/blocks"
+)
+
+// restorer rebuilds a market from a snapshot. Checksums catch damage; the checks here keep even
+// a well-summed snapshot from breaking an invariant that Apply relies on.
+type restorer struct {
+	*Market
+	in       *blocks.Reader
+	current  *session
+	awaited  int // orders that an alias has named and no record has yet described
+	unqueued int // open orders that have no place in a queue yet
+}
+
+// Restore reads a snapshot that an Image wrote, and nothing past its end.
+func Restore(r io.Reader) (*Market, error) {
+	m, err := restore(r)
+	if err != nil {
+		return nil, fmt.Errorf("restore book snapshot: %w", err)
+	}
+	return m, nil
+}
+
+func restore(r io.Reader) (*Market, error) {
+	var start [len(snapshotMagic) + 1]byte
+	if _, err := io.ReadFull(r, start[:]); err != nil {
+		return nil, fmt.Errorf("read its version: %w", err)
+	}
+	if magic := start[:len(snapshotMagic)]; string(magic) != snapshotMagic {
+		return nil, fmt.Errorf("it starts with %q, so it is not one", magic)
+	}
+	if version := start[len(snapshotMagic)]; version != snapshotVersion {
+		return nil, fmt.Errorf("it has format version %d, and this release reads only %d", version, snapshotVersion)
+	}
+	rs := restorer{Market: New(0), in: blocks.NewReader(r)}
+	rs.in.Fail(rs.readHeader())
+	for rs.in.More() {
+		rs.in.Fail(rs.readRecord())
+	}
+	if rs.awaited > 0 || rs.unqueued > 0 {
+		rs.in.Fail(fmt.Errorf("%d orders are missing, and %d are in no queue", rs.awaited, rs.unqueued))
+	}
+	return rs.Market, rs.in.Err()
+}
+
+func (rs *restorer) readHeader() error {
+	in := rs.in
+	if !in.More() || in.Byte() != headerRecord {
+		return errors.New("no header")
+	}
+	rs.header = header{
+		firstID: in.Uint(), bounds: Bounds{OpenOrders: int(in.Uint()), ClOrdIDs: int(in.Uint())},
+		today: day(in.Uint()), lastEvent: EventNum(in.Uint()), lastOrder: orderNumber(in.Uint()), lastTrade: in.Uint(),
+	}
+	if rs.bounds.OpenOrders < 1 || rs.bounds.ClOrdIDs < 1 || rs.lastOrder >= IDsPerShard {
+		return fmt.Errorf("impossible header %+v", rs.header)
+	}
+	return nil
+}
+
+func (rs *restorer) readRecord() error {
+	switch tag := rs.in.Byte(); tag {
+	case instrumentRecord:
+		return rs.readInstrument()
+	case sessionRecord:
+		rs.current = rs.session(rs.in.Bytes())
+		rs.current.cancelOnDisconnect = rs.in.Byte() != 0
+		return nil
+	case refusalRecord, aliasRecord, orderRecord:
+		return rs.readName(tag)
+	case queueRecord:
+		return rs.readQueued()
+	default:
+		return fmt.Errorf("unknown record %q", tag)
+	}
+}
+
+func (rs *restorer) readInstrument() error {
+	symbol, tick, lot := rs.in.Bytes(), Price(rs.in.Uint()), Qty(rs.in.Uint())
+	if !validSymbol(symbol) || tick < 1 || lot < 1 || rs.instruments.find(symbol) != nil {
+		return fmt.Errorf("instrument %.32q is impossible or repeated", symbol)
+	}
+	rs.addInstrument(symbol, tick, lot)
+	return nil
+}
+
+func (rs *restorer) readQueued() error {
+	number := orderNumber(rs.in.Uint())
+	ref := rs.byNumber.find(number)
+	o := rs.orderAt(ref)
+	if o == nil || !o.open() || o.level != 0 {
+		return fmt.Errorf("order %d is queued twice, or is not open", number)
+	}
+	own, _ := rs.instruments.find(rs.texts.Bytes(o.symbol)).sides(o.side)
+	rs.rest(own, ref, o)
+	rs.unqueued--
+	return nil
+}

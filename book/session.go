@@ -1,0 +1,65 @@
+package book
+
+import (
+	"bytes"
+
+	"fixvenue/book/internal/store"
+)
+
+// session is what the market holds for one member. Nothing in it is shared, so no member can see or evict another's.
+type session struct {
+	compID             []byte
+	position           uint32 // in the registry
+	cancelOnDisconnect bool
+
+	open      orderList
+	openCount int
+
+	byClOrdID      store.Index // live and retired names
+	oldest, newest store.Ref   // the queue of retired names
+	retiredCount   int
+}
+
+// session returns a member's session, which starts with its first command.
+func (m *Market) session(compID []byte) *session {
+	s := m.sessions.find(compID)
+	if s == nil {
+		s = &session{compID: bytes.Clone(compID), position: uint32(len(m.sessions.all))}
+		m.sessions.add(compID, s)
+	}
+	return s
+}
+
+func (m *Market) owner(o *order) *session { return m.sessions.all[o.session] }
+
+// admit counts an order among its session's open ones.
+func (m *Market) admit(s *session, ref store.Ref, o *order) {
+	m.push(&s.open, inSession, ref, o)
+	s.openCount++
+}
+
+// close ends an order that is not resting, and starts its ClOrdID on the way to being forgotten.
+func (m *Market) close(o *order, status OrdStatus) {
+	s := m.owner(o)
+	o.status = status
+	m.unlink(&s.open, inSession, o)
+	s.openCount--
+	m.retire(s, o.name, dayOf(m.time))
+}
+
+// withdraw ends a resting order.
+func (m *Market) withdraw(o *order, status OrdStatus) {
+	m.lift(o)
+	m.close(o, status)
+}
+
+func (m *Market) disconnect(s *session) {
+	if !s.cancelOnDisconnect {
+		return
+	}
+	s.cancelOnDisconnect = false
+	for _, o := range m.from(s.open.head, inSession) {
+		m.withdraw(o, StatusCanceled)
+		m.report(Canceled, o).Reason = Disconnected
+	}
+}
