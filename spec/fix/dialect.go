@@ -38,3 +38,26 @@ const (
 	Micros  Precision = 6
 	Nanos   Precision = 9
 )
+
+// DialectSet is the dialects in which a field or a value is defined.
+type DialectSet uint8
+
+const (
+	only42  DialectSet = 1 << FIX42
+	only50  DialectSet = 1 << FIX50SP2
+	since44 DialectSet = 1<<FIX44 | only50
+	always  DialectSet = only42 | since44
+)
+
+// Has reports whether d is in the set.
+func (s DialectSet) Has(d Dialect) bool { return s>>d&1 != 0 }
+
+// dialectOf goes by a BeginString alone, and takes one that it does not know for FIX 4.4.
+func dialectOf(beginString []byte) Dialect {
+	for _, d := range Dialects {
+		if string(beginString) == d.BeginString() {
+			return d
+		}
+	}
+	return FIX44
+}

@@ -1,0 +1,44 @@
+package fix
+
+// digestField is a field that QuickFIX/Go's session code reads.
+type digestField struct {
+	tag    int
+	prefix string
+}
+
+var (
+	digestHeader = []digestField{
+		{tagMsgSeqNum, "34="}, {tagSenderCompID, "49="}, {tagTargetCompID, "56="}, {tagSendingTime, "52="},
+		{tagPossDupFlag, "43="}, {tagOrigSendingTime, "122="},
+	}
+	digestBody = []digestField{
+		{tagBeginSeqNo, "7="}, {tagEndSeqNo, "16="}, {tagNewSeqNo, "36="}, {tagGapFillFlag, "123="},
+		{tagTestReqID, "112="}, {tagHeartBtInt, "108="}, {tagResetSeqNumFlag, "141="}, {tagDefaultApplVerID, "1137="},
+	}
+)
+
+// AppendDigest appends a small, well-formed message with only the session-level fields of m, for which Decode must
+// have returned nil. Its CheckSum is not computed, because QuickFIX/Go does not verify it.
+func (m *Message) AppendDigest(dst []byte) []byte {
+	dst, at := begin(dst, m.BeginString)
+	dst = appendText(dst, "35=", clip(m.MsgType))
+	dst = m.appendDigestFields(dst, digestHeader)
+	if m.Admin {
+		dst = m.appendDigestFields(dst, digestBody)
+	}
+	return append(at.setLength(dst), "10=000\x01"...)
+}
+
+func (m *Message) appendDigestFields(dst []byte, fields []digestField) []byte {
+	for _, f := range fields {
+		// A bad timestamp or flag goes through, so that QuickFIX/Go does not call it missing. A bad number could
+		// overflow there.
+		if m.holds(f.tag) || m.has(f.tag) && fieldByTag[f.tag].Type != Int {
+			dst = appendText(dst, f.prefix, clip(m.text(f.tag)))
+		}
+	}
+	return dst
+}
+
+// clip keeps one byte too many, so that an over-long value cannot become a valid one.
+func clip(value []byte) []byte { return value[:min(len(value), maxEchoLength+1)] }

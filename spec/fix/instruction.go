@@ -1,0 +1,99 @@
+package fix
+
+import (
+	"bytes"
+	"strings"
+
+	"fixvenue/book"
+)
+
+// instruction is a field that the venue does not act on. Ignoring it could trade the order in a way that the member
+// did not ask for, so the order is refused unless the value asks for nothing.
+type instruction struct {
+	tag      int
+	harmless func(m *Message, tag int) bool
+}
+
+var instructions = []instruction{
+	{tagExecInst, onlyHarmlessExecInsts},
+	{tagStopPx, isZero},
+	{tagMinQty, func(m *Message, tag int) bool { return isZero(m, tag) || m.Command.TimeInForce == book.FOK }},
+	{tagMaxFloor, showsAll},
+	{tagMaxShow, showsAll},
+	{tagDisplayQty, showsAll},
+	{tagDisplayMethod, oneOf("1")}, // initial
+	{tagCashOrderQty, besideOrderQty},
+	{tagOrderPercent, besideOrderQty},
+	{tagEffectiveTime, never},
+	{tagExpireTime, expiryIsMoot},
+	{tagExpireDate, expiryIsMoot},
+	{tagExposureDuration, expiryIsMoot},
+	{tagPegOffsetValue, isZero},
+	{tagPegPriceType, never},
+	{tagDiscretionInst, oneOf("0")}, // related to the displayed price, so only an offset would move it
+	{tagDiscretionOffsetValue, isZero},
+	{tagPriceType, oneOf("12")}, // percentage or per unit; the others turn Price into a yield or a spread
+	{tagTargetStrategy, never},
+	{tagTriggerType, never},
+	{tagMatchIncrement, isZero},
+	{tagMaxPriceLevels, isZero},
+	{tagSelfMatchPreventionID, never},
+}
+
+// harmlessExecInsts ask for nothing but what the venue does anyway: not held, work, held, OK to cross, do not
+// increase, do not reduce, reinstate on system failure or on a halt, non-negotiable, customer display, netting, trade
+// along, strict limit, intermarket sweep, external routing allowed or not, and best execution.
+const harmlessExecInsts = "125BEFHJNUVXbfghk"
+
+func instructionTags() (tags []int) {
+	for _, in := range instructions {
+		tags = append(tags, in.tag)
+	}
+	return tags
+}
+
+func (m *Message) hasUnsupportedInstruction() bool {
+	// A stop order is better told that its OrdType is refused than that its StopPx is.
+	if t := m.Command.OrdType; t != book.MarketOrder && t != book.LimitOrder {
+		return false
+	}
+	for _, in := range instructions {
+		if m.has(in.tag) && !in.harmless(m, in.tag) {
+			return true
+		}
+	}
+	return false
+}
+
+func never(*Message, int) bool { return false }
+
+func isZero(m *Message, tag int) bool { return m.number(tag) == 0 }
+
+func showsAll(m *Message, tag int) bool { return m.number(tag) >= int64(m.Command.Qty) }
+
+func besideOrderQty(m *Message, _ int) bool { return m.has(tagOrderQty) }
+
+// expiryIsMoot holds for an order that never rests, and for one whose TimeInForce the book refuses.
+func expiryIsMoot(m *Message, _ int) bool {
+	t := m.Command.TimeInForce
+	return t != 0 && t != book.Day && t != book.GTC
+}
+
+func oneOf(codes string) func(*Message, int) bool {
+	return func(m *Message, tag int) bool { return isOneOf(m.text(tag), codes) }
+}
+
+func isOneOf(value []byte, codes string) bool {
+	return len(value) == 1 && strings.IndexByte(codes, value[0]) >= 0
+}
+
+func onlyHarmlessExecInsts(m *Message, tag int) bool {
+	for rest := m.text(tag); len(rest) > 0; {
+		var code []byte
+		code, rest, _ = bytes.Cut(rest, []byte(" "))
+		if len(code) > 0 && !isOneOf(code, harmlessExecInsts) {
+			return false
+		}
+	}
+	return true
+}

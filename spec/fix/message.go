@@ -1,0 +1,158 @@
+package fix
+
+import (
+	"math/bits"
+
+	"fixvenue/book"
+)
+
+// Message is a decoded inbound message. Its byte slices alias the frame or scratch space inside the Message, so they
+// last until either is reused.
+type Message struct {
+	Raw []byte
+
+	BeginString, MsgType, SenderCompID, TargetCompID []byte
+	MsgSeqNum                                        uint64
+
+	Admin   bool
+	Logon   Logon        // of a Logon, even a rejected one
+	Command book.Command // of a request with no Reject, less Session, Epoch, Request and Time; otherwise Kind is zero
+	Reject  *Reject      // the first thing that is wrong with the message
+
+	dialect Dialect
+	layout  *layout
+	cells   [slots]cell
+	seen    slotSet // the cells that belong to this message
+	valid   slotSet // those of them that keep their rule
+	members []member
+	memo    []byte
+	secret  bool // Mask may have something to hide
+}
+
+// cell is where a field's value is in Raw, and what it comes to as a number.
+type cell struct {
+	start, end int32
+	number     int64
+}
+
+// Decode fills m from a frame. An error means that the frame is garbled; anything else that is wrong goes in m.Reject.
+// If d is zero, as it may be before a Logon has named the session, BeginString decides the dialect.
+func (m *Message) Decode(frame []byte, d Dialect) error {
+	m.reset(frame)
+	e, _ := readEnvelope(frame)
+	switch {
+	case len(frame) > MaxMessage:
+		return ErrTooLarge
+	case !e.wraps(frame):
+		return ErrBodyLength
+	}
+	m.BeginString, m.MsgType = frame[2:e.version:e.version], e.msgType(frame)
+	if len(m.MsgType) == 0 {
+		return ErrNoMsgType
+	}
+	if !always.Has(d) {
+		d = dialectOf(m.BeginString)
+	}
+	m.dialect, m.layout = d, layoutOf(m.MsgType)
+	m.Admin = m.layout.Admin
+	if m.layout == headerOnly && !isMsgType(m.MsgType, d) {
+		m.fault(InvalidMsgType, tagMsgType, "is not defined in "+d.String())
+	}
+
+	m.readFields(scanner{buf: frame, limit: e.bodyEnd(), pos: e.body + len("35=\x01") + len(m.MsgType)})
+	m.SenderCompID, m.TargetCompID = m.text(tagSenderCompID), m.text(tagTargetCompID)
+	if !m.holds(tagMsgSeqNum) {
+		return ErrNoSeqNum
+	}
+	m.MsgSeqNum = uint64(m.number(tagMsgSeqNum))
+	if missing := m.layout.required &^ m.seen; missing != 0 {
+		m.fault(RequiredTagMissing, m.layout.rules[bits.TrailingZeros64(uint64(missing))].tag, "is missing")
+	}
+	m.checkHeader()
+	switch {
+	case m.layout.Kind != 0:
+		m.readRequest()
+	case m.Admin:
+		m.readAdmin()
+	case m.layout == headerOnly:
+		m.rejectUnsupported()
+	}
+	return nil
+}
+
+func (m *Message) reset(frame []byte) {
+	m.Raw, m.BeginString, m.MsgType, m.SenderCompID, m.TargetCompID = frame, nil, nil, nil, nil
+	m.MsgSeqNum, m.Admin, m.Logon, m.Command, m.Reject = 0, false, Logon{}, book.Command{}, nil
+	m.layout, m.seen, m.valid, m.members = headerOnly, 0, 0, m.members[:0]
+	m.secret = true // until every field has been seen
+}
+
+// enveloped are the fields that the envelope vouches for. They have the same slots in every layout.
+var enveloped = headerOnly.set([]int{tagBeginString, tagBodyLength, tagMsgType, tagCheckSum})
+
+// readFields takes the one pass over the body. It goes on after a fault, because the header is needed to answer.
+func (m *Message) readFields(s scanner) {
+	l, seen, secret, logon := m.layout, enveloped, false, isLogon(m.MsgType)
+	for s.pos < s.limit && s.next() {
+		if s.faulty() || s.value == s.end {
+			m.faultField(&s)
+			secret = secret || s.faulty()
+		}
+		if s.tag >= tagLimit {
+			continue
+		}
+		secret = secret || isSecret(s.tag, logon)
+		switch i := l.slotOf[s.tag]; {
+		case i == ignored:
+		case i >= repeated:
+			m.members = append(m.members, member{int32(s.tag), int32(s.value), int32(s.end)})
+		case seen.has(i):
+			m.faultRepeated(s.tag)
+		default:
+			number, ok := m.check(&l.rules[i], s.buf[s.value:s.end])
+			m.cells[i] = cell{int32(s.value), int32(s.end), number}
+			seen |= 1 << i
+			if ok {
+				m.valid |= 1 << i
+			}
+		}
+	}
+	m.seen, m.secret = seen, secret
+}
+
+func (m *Message) faultField(s *scanner) {
+	switch {
+	case s.tag == 0:
+		m.fault(InvalidTagNumber, 0, "does not begin with a tag number")
+	case s.form == miscounted:
+		m.fault(ValueIncorrect, s.lengthTag, "is not the length of the data after it")
+	default:
+		m.fault(TagWithoutValue, s.tag, "has no value")
+	}
+}
+
+func (m *Message) has(tag int) bool { return m.seen.has(m.layout.slotOf[tag]) }
+
+// holds reports whether a field is there and keeps its rule.
+func (m *Message) holds(tag int) bool { return m.valid.has(m.layout.slotOf[tag]) }
+
+// text is a field's value, or nil.
+func (m *Message) text(tag int) []byte {
+	i := m.layout.slotOf[tag] % slots
+	if !m.seen.has(i) {
+		return nil
+	}
+	c := &m.cells[i]
+	return m.Raw[c.start:c.end:c.end]
+}
+
+// number is the value of a Char, Bool, Int or Decimal field, or zero.
+func (m *Message) number(tag int) int64 {
+	i := m.layout.slotOf[tag] % slots
+	if !m.valid.has(i) {
+		return 0
+	}
+	return m.cells[i].number
+}
+
+func (m *Message) flag(tag int) bool { return m.number(tag) != 0 }
