@@ -75,6 +75,13 @@ func (r *reader) reportSyntax(text []byte, err error) {
 		r.report(max(line, 1), "", explainSyntax(parts[2]))
 		return
 	}
+	// A no-break space after a colon makes its line part of the next one, so the error can come a line late.
+	for i := max(at-1, 0); i <= at; i++ {
+		if code, _, _ := bytes.Cut(lines[i], []byte("#")); bytes.ContainsRune(code, '\u00a0') {
+			r.report(i+1, "", "the line has a no-break space, as text copied from a page does; type its spaces again")
+			return
+		}
+	}
 	if !bytes.HasPrefix(bytes.TrimLeft(lines[at], " -"), []byte("\t")) {
 		r.report(at+1, "", explainSyntax(parts[2]))
 		return

@@ -57,7 +57,7 @@ func (v value) integer(fallback, least, most int) int {
 	if most == unbounded && n < most {
 		allowed = fmt.Sprintf("of %d or more", least)
 	}
-	v.fail("%s is not a whole number %s; write one in plain digits, such as %d", quote(text), allowed, fallback)
+	v.fail("%s is not a whole number %s; write one in plain digits", quote(text), allowed)
 	return fallback
 }
 

@@ -28,7 +28,12 @@ func readVenue(root value) *Venue {
 	venue.Admin = readAdmin(m.get("admin"), venue.FIX)
 	venue.Kafka = readKafka(m.get("kafka"), venue)
 	venue.Etcd = readEtcd(m.get("etcd"), venue)
-	venue.Instruments = readInstruments(m.get("instruments"), venue.Shards)
+	shards := venue.Shards
+	if m.get("shards").given() {
+		// Any shard may be right while the count itself is wrong.
+		shards = m.get("shards").integer(maxShards, 1, maxShards)
+	}
+	venue.Instruments = readInstruments(m.get("instruments"), shards)
 	venue.Sessions = readSessions(m.get("sessions"), venue)
 	return venue
 }
