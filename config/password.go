@@ -17,13 +17,16 @@ type Password struct {
 	Clear string // the variable's value
 }
 
+// bcryptLimit is how much of a password bcrypt reads. It would take any ending after that.
+const bcryptLimit = 72
+
 // Required reports whether the session has a password.
 func (p Password) Required() bool { return p.Hash != "" || p.Env != "" }
 
 // Matches reports whether offered is the password. With a hash it costs tens of milliseconds of CPU.
 func (p Password) Matches(offered []byte) bool {
 	if p.Hash != "" {
-		return bcrypt.CompareHashAndPassword([]byte(p.Hash), offered) == nil
+		return len(offered) <= bcryptLimit && bcrypt.CompareHashAndPassword([]byte(p.Hash), offered) == nil
 	}
 	want, got := sha256.Sum256([]byte(p.Clear)), sha256.Sum256(offered)
 	return p.Clear != "" && subtle.ConstantTimeCompare(want[:], got[:]) == 1
@@ -31,7 +34,6 @@ func (p Password) Matches(offered []byte) bool {
 
 // HashPassword returns the value of password_hash for a password that a Logon can carry.
 func HashPassword(password []byte) (string, error) {
-	const bcryptLimit = 72
 	switch {
 	case len(password) == 0:
 		return "", errors.New("the password is empty")

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"fmt"
 	"os"
 	"regexp"
 	"strings"
@@ -25,13 +26,23 @@ func (v value) passwordFromEnv() Password {
 	case !v.reader.secrets:
 		return Password{Env: name}
 	}
-	password := os.Getenv(name)
-	if password == "" {
-		v.fail("the environment variable %s is unset or empty; export it with the password in it", name)
-	} else if strings.ContainsAny(password, "\x01\r\n") {
-		v.fail("the environment variable %s has a line break or SOH in it; export the password alone", name)
+	password, err := PasswordFrom(name)
+	if err != nil {
+		v.fail("%v", err)
 	}
 	return Password{Env: name, Clear: password}
+}
+
+// PasswordFrom returns the password in an environment variable.
+func PasswordFrom(variable string) (string, error) {
+	password := os.Getenv(variable)
+	if password == "" {
+		return "", fmt.Errorf("the environment variable %s is unset or empty; export it with the password in it", variable)
+	}
+	if strings.ContainsAny(password, "\x01\r\n") {
+		return "", fmt.Errorf("the environment variable %s has a line break or SOH in it; export the password alone", variable)
+	}
+	return password, nil
 }
 
 // passwordHash does not repeat a value that is no hash, for the same reason.

@@ -46,6 +46,7 @@ func rootCommand() *cobra.Command {
 		initCommand(),
 		configCommand(),
 		passwdCommand(),
+		clientCommand(),
 	)
 	return root
 }
