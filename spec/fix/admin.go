@@ -15,8 +15,6 @@ const (
 	msgLogon         = 'A'
 )
 
-func isLogon(msgType []byte) bool { return len(msgType) == 1 && msgType[0] == msgLogon }
-
 // checkHeader applies the rules that tie header fields together.
 func (m *Message) checkHeader() {
 	if m.dialect == FIX50SP2 && m.has(tagApplVerID) && ValueName(tagApplVerID, m.text(tagApplVerID)) == "" {

@@ -31,9 +31,12 @@ func (m *Message) AppendDigest(dst []byte) []byte {
 
 func (m *Message) appendDigestFields(dst []byte, fields []digestField) []byte {
 	for _, f := range fields {
-		// A bad timestamp or flag goes through, so that QuickFIX/Go does not call it missing. A bad number could
-		// overflow there.
-		if m.holds(f.tag) || m.has(f.tag) && fieldByTag[f.tag].Type != Int {
+		switch i := m.layout.slotOf[f.tag]; {
+		case m.valid.has(i):
+			dst = append(dst, m.Raw[int(m.cells[i].start)-len(f.prefix):m.cells[i].end+1]...)
+		case m.seen.has(i) && m.layout.rules[i].format != Int:
+			// A bad timestamp or flag goes through, so that QuickFIX/Go does not call it missing. A bad number could
+			// overflow there.
 			dst = appendText(dst, f.prefix, clip(m.text(f.tag)))
 		}
 	}

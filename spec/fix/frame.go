@@ -7,7 +7,7 @@ const MaxMessage = 64 << 10
 
 // lookahead is how far into an unfinished message Frame looks for proof that its BodyLength is too long. The search
 // is repeated after every read, so without a bound a message sent a byte at a time would cost quadratic time.
-const lookahead = 8 << 10
+const lookahead = 4 << 10
 
 // The ways in which bytes fail to be a message.
 var (

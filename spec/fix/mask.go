@@ -12,9 +12,12 @@ func isSecret(tag int, logon bool) bool {
 			tag == tagEncryptedPassword || tag == tagEncryptedNewPassword)
 }
 
+// mayBeLogon also holds for a message with no type.
+func mayBeLogon(msgType []byte) bool { return len(msgType) == 0 || string(msgType) == string(msgLogon) }
+
 // countsSecret reports whether a field is the length of a secret.
 func countsSecret(tag int, logon bool) bool {
-	return tag < tagLimit && isSecret(int(dataTagOf[tag]), logon)
+	return isLengthTag(tag) && isSecret(int(dataTagOf[tag]), logon)
 }
 
 // AppendMasked appends Raw with its secrets masked.
@@ -40,7 +43,7 @@ func Mask(dst, raw []byte) []byte {
 
 func maskMessage(dst, message []byte) []byte {
 	e, _ := readEnvelope(message)
-	logon, found := isLogon(e.msgType(message)), false
+	logon, found := mayBeLogon(e.msgType(message)), false
 	dst, at := begin(dst, message[2:e.version])
 	for s := (scanner{buf: message[:e.bodyEnd()], limit: e.bodyEnd(), pos: e.body}); s.next(); {
 		if s.faulty() {

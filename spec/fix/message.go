@@ -59,9 +59,9 @@ func (m *Message) Decode(frame []byte, d Dialect) error {
 		m.fault(InvalidMsgType, tagMsgType, "is not defined in "+d.String())
 	}
 
-	m.readFields(scanner{buf: frame, limit: e.bodyEnd(), pos: e.body + len("35=\x01") + len(m.MsgType)})
+	m.readFields(&scanner{buf: frame, limit: e.bodyEnd(), pos: e.body + len("35=\x01") + len(m.MsgType)})
 	m.SenderCompID, m.TargetCompID = m.text(tagSenderCompID), m.text(tagTargetCompID)
-	if !m.holds(tagMsgSeqNum) {
+	if !m.valid.has(m.layout.slotOf[tagMsgSeqNum]) {
 		return ErrNoSeqNum
 	}
 	m.MsgSeqNum = uint64(m.number(tagMsgSeqNum))
@@ -84,57 +84,68 @@ func (m *Message) reset(frame []byte) {
 	m.Raw, m.BeginString, m.MsgType, m.SenderCompID, m.TargetCompID = frame, nil, nil, nil, nil
 	m.MsgSeqNum, m.Admin, m.Logon, m.Command, m.Reject = 0, false, Logon{}, book.Command{}, nil
 	m.layout, m.seen, m.valid, m.members = headerOnly, 0, 0, m.members[:0]
-	m.secret = true // until every field has been seen
+	m.secret = true // unless the fields are read
 }
 
 // enveloped are the fields that the envelope vouches for. They have the same slots in every layout.
 var enveloped = headerOnly.set([]int{tagBeginString, tagBodyLength, tagMsgType, tagCheckSum})
 
 // readFields takes the one pass over the body. It goes on after a fault, because the header is needed to answer.
-func (m *Message) readFields(s scanner) {
-	l, seen, secret, logon := m.layout, enveloped, false, isLogon(m.MsgType)
-	for s.pos < s.limit && s.next() {
-		if s.faulty() || s.value == s.end {
-			m.faultField(&s)
-			secret = secret || s.faulty()
+func (m *Message) readFields(s *scanner) {
+	m.seen, m.secret = enveloped, false
+	for l, pos := m.layout, s.pos; pos < s.limit; {
+		tag, value, end := splitField(s.buf, pos)
+		if value == end || tag < tagLimit && unusual[tag] {
+			end = m.readUnusual(s, pos)
 		}
-		if s.tag >= tagLimit {
+		if pos = end + 1; tag >= tagLimit {
 			continue
 		}
-		secret = secret || isSecret(s.tag, logon)
-		switch i := l.slotOf[s.tag]; {
+		switch i := l.slotOf[tag]; {
 		case i == ignored:
 		case i >= repeated:
-			m.members = append(m.members, member{int32(s.tag), int32(s.value), int32(s.end)})
-		case seen.has(i):
-			m.faultRepeated(s.tag)
+			m.members = append(m.members, member{int32(tag), int32(value), int32(end)})
+		case m.seen.has(i):
+			m.faultRepeated(tag)
 		default:
-			number, ok := m.check(&l.rules[i], s.buf[s.value:s.end])
-			m.cells[i] = cell{int32(s.value), int32(s.end), number}
-			seen |= 1 << i
-			if ok {
+			c, ok := &m.cells[i], false
+			c.start, c.end = int32(value), int32(end)
+			m.seen |= 1 << i
+			if c.number, ok = m.check(&l.rules[i], s.buf[value:end]); ok {
 				m.valid |= 1 << i
 			}
 		}
 	}
-	m.seen, m.secret = seen, secret
 }
 
-func (m *Message) faultField(s *scanner) {
+// unusual marks the tags that need more than splitField: no tag at all, lengths, data and secrets.
+var unusual = func() (marked [tagLimit]bool) {
+	for tag, dataTag := range dataTagOf {
+		if dataTag != 0 || isSecret(tag, true) {
+			marked[tag], marked[dataTag] = true, true
+		}
+	}
+	marked[0] = true
+	return marked
+}()
+
+// readUnusual has the scanner read the field at pos, and gives the end of its value.
+func (m *Message) readUnusual(s *scanner, pos int) (end int) {
+	s.pos = pos
+	s.next()
+	m.secret = m.secret || s.faulty() || isSecret(s.tag, mayBeLogon(m.MsgType))
 	switch {
 	case s.tag == 0:
 		m.fault(InvalidTagNumber, 0, "does not begin with a tag number")
 	case s.form == miscounted:
 		m.fault(ValueIncorrect, s.lengthTag, "is not the length of the data after it")
-	default:
+	case s.value == s.end:
 		m.fault(TagWithoutValue, s.tag, "has no value")
 	}
+	return s.end
 }
 
 func (m *Message) has(tag int) bool { return m.seen.has(m.layout.slotOf[tag]) }
-
-// holds reports whether a field is there and keeps its rule.
-func (m *Message) holds(tag int) bool { return m.valid.has(m.layout.slotOf[tag]) }
 
 // text is a field's value, or nil.
 func (m *Message) text(tag int) []byte {

@@ -59,6 +59,7 @@ var Reasons = []ReasonDef{
 	{book.NoLiquidity, "NO_LIQUIDITY", "the remaining quantity could not trade at once", ordOther, cxlOther},
 	{book.Disconnected, "DISCONNECTED", "the session disconnected with cancel on disconnect in force",
 		ordOther, cxlOther},
+	{book.BadClOrdID, "BAD_CLORDID", "the ClOrdID is empty or too long", ordOther, cxlOther},
 }
 
 // otherReason covers a reason written to the log by a later release.

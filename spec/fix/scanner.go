@@ -64,30 +64,39 @@ func (s *scanner) faulty() bool { return s.tag == 0 || s.form == miscounted }
 
 // next moves to the next field. The last one may lack its delimiter, and then end is len(buf).
 func (s *scanner) next() bool {
-	buf, start := s.buf, s.pos
-	if start >= len(buf) {
+	if s.pos >= len(s.buf) {
 		return false
 	}
-	i, tag := start, 0
-	for ; i < len(buf) && buf[i]-'0' <= 9; i++ {
-		tag = tag*10 + int(buf[i]-'0')
-	}
-	if i < len(buf) && buf[i] == '=' && buf[start] > '0' && uint(i-start-1) < maxTagDigits {
-		i++
-	} else {
-		i, tag = start, 0
-	}
-	end := indexDelimiter(buf, i)
-	s.start, s.value, s.end, s.pos, s.tag, s.form = start, i, end, end+1, tag, delimited
-	if s.dataTag != 0 || uint(tag) < tagLimit && dataTagOf[tag] != 0 {
+	s.start, s.form = s.pos, delimited
+	s.tag, s.value, s.end = splitField(s.buf, s.pos)
+	s.pos = s.end + 1
+	if s.dataTag != 0 || isLengthTag(s.tag) {
 		s.count()
 	}
 	return true
 }
 
+// splitField reads the field at start as far as its first delimiter.
+func splitField(buf []byte, start int) (tag, value, end int) {
+	end = indexDelimiter(buf, start)
+	for i, c := range buf[start:end] {
+		if c-'0' <= 9 {
+			tag = tag*10 + int(c-'0')
+			continue
+		}
+		if c == '=' && buf[start] != '0' && uint(i-1) < maxTagDigits {
+			return tag, start + i + 1, end
+		}
+		break
+	}
+	return 0, start, end
+}
+
+func isLengthTag(tag int) bool { return uint(tag) < tagLimit && dataTagOf[tag] != 0 }
+
 // count notes a length field, or applies it to its data field.
 func (s *scanner) count() {
-	if s.tag < tagLimit && dataTagOf[s.tag] != 0 {
+	if isLengthTag(s.tag) {
 		s.lengthTag, s.dataTag, s.dataLength = s.tag, int(dataTagOf[s.tag]), -1
 		if n, ok := parseInt(s.bytes()); ok && n < int64(s.limit) {
 			s.dataLength = int(n)
