@@ -1,0 +1,50 @@
+// Package wake has the two ways in which the venue's goroutines wait for each other, both ended by a context.
+package wake
+
+import (
+	"context"
+	"sync"
+)
+
+// Signal tells one goroutine that it has work. Signals sent while it is busy count as one.
+type Signal chan struct{}
+
+// New returns a signal that has not been sent.
+func New() Signal { return make(Signal, 1) }
+
+// Send never blocks.
+func (s Signal) Send() {
+	select {
+	case s <- struct{}{}:
+	default:
+	}
+}
+
+// Wait returns when the signal has been sent since the last Wait.
+func (s Signal) Wait(ctx context.Context) error {
+	select {
+	case <-s:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Until waits on cond, whose lock the caller holds, until ready reports true.
+func Until(ctx context.Context, cond *sync.Cond, ready func() bool) error {
+	if ready() {
+		return nil
+	}
+	defer context.AfterFunc(ctx, func() {
+		cond.L.Lock()
+		defer cond.L.Unlock()
+		cond.Broadcast()
+	})()
+	for !ready() {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		cond.Wait()
+	}
+	return nil
+}

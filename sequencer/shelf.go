@@ -1,0 +1,148 @@
+package sequencer
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"fixvenue/spec/record"
+)
+
+// Shelf keeps saved states, snapshots or checkpoints, in a stream. They only save time: each can be rebuilt from
+// the other streams, so one that is unfinished or damaged is passed over for the one before.
+type Shelf struct {
+	Log    Log
+	Stream Stream
+	Logger *slog.Logger
+}
+
+// RecordWeight is what replaying a record costs, in commands, when deciding whether a new state is worth saving.
+const RecordWeight = 16
+
+const chunkSize = 512 << 10
+
+var errUnfinished = errors.New("it was never finished")
+
+// Save stores what write produces.
+func (s Shelf) Save(ctx context.Context, write func(io.Writer) error) error {
+	chunks := &chunkWriter{log: s.Log, appender: NewAppender(s.Log, s.Stream), hash: xxhash.New(), ctx: ctx}
+	buffered := bufio.NewWriterSize(chunks, chunkSize)
+	if err := write(buffered); err != nil {
+		return err
+	}
+	if err := buffered.Flush(); err != nil {
+		return err
+	}
+	chunks.chunk.Last = true
+	return chunks.put(nil)
+}
+
+type chunkWriter struct {
+	ctx      context.Context //nolint:containedctx // it lives for one Save, behind an io.Writer
+	log      Log
+	appender *Appender
+	hash     *xxhash.Digest
+	chunk    record.Chunk
+	items    record.Items
+}
+
+func (w *chunkWriter) Write(data []byte) (int, error) {
+	for piece := range slices.Chunk(data, chunkSize) {
+		if err := w.put(piece); err != nil {
+			return 0, err
+		}
+	}
+	return len(data), nil
+}
+
+func (w *chunkWriter) put(data []byte) error {
+	_, _ = w.hash.Write(data)
+	w.chunk.Hash, w.chunk.Data = w.hash.Sum64(), data
+	w.items = record.AppendChunk(w.items[:0], &w.chunk)
+	rec, err := w.appender.Append(w.ctx, record.Batch{Items: w.items})
+	if err != nil {
+		return err
+	}
+	if w.chunk.Index == 0 {
+		w.chunk.Start = int64(rec.Offset)
+	}
+	w.chunk.Index++
+	// On a log whose streams share a file, this keeps a large state from piling up in front of a report's flush.
+	return w.log.Flush(w.ctx)
+}
+
+// Load calls read with the newest whole state, and with older ones for as long as read fails.
+// It reports whether read accepted one.
+func (s Shelf) Load(ctx context.Context, read func(io.Reader) error) (bool, error) {
+	end, err := s.Log.End(ctx, s.Stream)
+	if err != nil {
+		return false, fmt.Errorf("finding the end of %s: %w", s.Stream, err)
+	}
+	for offset := end - 1; offset >= 0; offset-- {
+		state, err := s.endingAt(ctx, offset)
+		if err == nil {
+			err = read(state)
+		}
+		switch {
+		case err == nil:
+			return true, nil
+		case ctx.Err() != nil:
+			return false, ctx.Err()
+		case !errors.Is(err, errUnfinished):
+			s.Logger.Warn("passing over a damaged saved state", "stream", s.Stream, "offset", offset, "error", err)
+		}
+	}
+	return false, nil
+}
+
+// endingAt returns the state whose last piece is at offset.
+func (s Shelf) endingAt(ctx context.Context, offset Offset) (io.Reader, error) {
+	var (
+		writer record.Writer
+		last   record.Chunk
+	)
+	err := Follow(ctx, s.Log, s.Stream, offset, offset+1, func(rec Record) (err error) {
+		writer, last, err = decodeChunk(rec)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if !last.Last {
+		return nil, errUnfinished
+	}
+	var pieces []io.Reader
+	hash := xxhash.New()
+	err = Follow(ctx, s.Log, s.Stream, Offset(last.Start), offset, func(rec Record) error {
+		from, chunk, err := decodeChunk(rec)
+		if err == nil && from == writer && chunk.Index == uint64(len(pieces)) && !chunk.Last {
+			_, _ = hash.Write(chunk.Data)
+			pieces = append(pieces, bytes.NewReader(chunk.Data))
+		}
+		return nil // a piece that cannot be read shows in the hash, if it was one of ours
+	})
+	if err == nil && hash.Sum64() != last.Hash {
+		err = errors.New("its hash does not match")
+	}
+	return io.MultiReader(pieces...), err
+}
+
+func decodeChunk(rec Record) (record.Writer, record.Chunk, error) {
+	batch, err := record.DecodeBatch(rec.Data)
+	if err != nil {
+		return 0, record.Chunk{}, err
+	}
+	item, err := batch.Items.Next()
+	if err != nil {
+		return 0, record.Chunk{}, err
+	}
+	chunk, err := record.DecodeChunk(item)
+	return batch.Writer, chunk, err
+}

@@ -1,0 +1,129 @@
+package record
+
+import (
+	"cmp"
+
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"fixvenue/book"
+)
+
+// Section is what one session added to the journal in one step, and where that left it.
+type Section struct {
+	Session []byte
+	Epoch   book.Epoch // zero for a connection that never logged on
+	Number  uint64     // zero for a fence
+	Position
+	Previous, Skip Link
+	Entries        Entries
+}
+
+// Position is all that a session must remember between connections.
+type Position struct {
+	Mark
+	NextIn  uint64
+	Cursors []Cursor // by shard
+}
+
+// Mark is a point in everything that a session has ever sent.
+type Mark struct {
+	Resets  uint64
+	NextOut uint64
+}
+
+// Before reports whether m is the earlier point.
+func (m Mark) Before(other Mark) bool {
+	return cmp.Or(cmp.Compare(m.Resets, other.Resets), cmp.Compare(m.NextOut, other.NextOut)) < 0
+}
+
+// Cursor is how far a session has got in one shard.
+type Cursor struct {
+	Event      book.EventNum // the last one reported
+	Unanswered int
+}
+
+// Link points to an earlier section of the same session. The zero Link points to none.
+type Link struct {
+	Offset int64
+	Number uint64
+	Mark
+}
+
+const entriesField = 10
+
+// AppendSection adds s to a run of items.
+func AppendSection(dst Items, s *Section) Items {
+	dst, start := begin(dst, itemsField)
+	dst = putBytes(dst, 1, s.Session)
+	dst = putInt(dst, 2, s.Epoch)
+	dst = putInt(dst, 3, s.Number)
+	dst = putInt(dst, 4, s.Resets)
+	dst = putInt(dst, 5, s.NextIn)
+	dst = putInt(dst, 6, s.NextOut)
+	for _, cursor := range s.Cursors {
+		nested, from := begin(dst, 7)
+		dst = end(putInt(putInt(nested, 1, cursor.Event), 2, cursor.Unanswered), from)
+	}
+	dst = putLink(dst, 8, s.Previous)
+	dst = putLink(dst, 9, s.Skip)
+	return end(append(dst, s.Entries...), start)
+}
+
+func putLink(dst []byte, num protowire.Number, link Link) []byte {
+	dst, start := begin(dst, num)
+	dst = putInt(dst, 1, link.Offset)
+	dst = putInt(dst, 2, link.Number)
+	dst = putInt(dst, 3, link.Resets)
+	return end(putInt(dst, 4, link.NextOut), start)
+}
+
+// DecodeSection overwrites s with an item, reusing s.Cursors. The entries stay encoded.
+func DecodeSection(item []byte, s *Section) error {
+	*s = Section{Position: Position{Cursors: s.Cursors[:0]}}
+	f := fields{rest: item}
+	for rest := item; s.Entries == nil && f.next(); rest = f.rest {
+		switch f.num {
+		case 1:
+			s.Session = f.bytes
+		case 2:
+			s.Epoch = book.Epoch(f.value)
+		case 3:
+			s.Number = f.value
+		case 4:
+			s.Resets = f.value
+		case 5:
+			s.NextIn = f.value
+		case 6:
+			s.NextOut = f.value
+		case 7:
+			n := f.numbers()
+			s.Cursors = append(s.Cursors, Cursor{Event: book.EventNum(n[1]), Unanswered: int(n[2])})
+		case 8:
+			s.Previous = f.link()
+		case 9:
+			s.Skip = f.link()
+		case entriesField:
+			s.Entries = rest
+		}
+	}
+	return f.err
+}
+
+func (f *fields) link() Link {
+	n := f.numbers()
+	return Link{Offset: int64(n[1]), Number: n[2], Mark: Mark{Resets: n[3], NextOut: n[4]}}
+}
+
+// numbers reads the current field as a small message of numbers, by field number.
+func (f *fields) numbers() (values [5]uint64) {
+	nested := fields{rest: f.bytes}
+	for nested.next() {
+		if uint(nested.num) < uint(len(values)) {
+			values[nested.num] = nested.value
+		}
+	}
+	if nested.err != nil {
+		f.fail()
+	}
+	return values
+}
