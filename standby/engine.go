@@ -1,0 +1,113 @@
+// Package standby runs one replica of a shard's book. Every replica applies every command and checks the published
+// events against its own; the active one also publishes. Its promise: whichever replicas crash, pause or take over,
+// the events that readers accept are exactly those of one book fed the command log.
+package standby
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"fixvenue/book"
+	"fixvenue/internal/wake"
+	"fixvenue/sequencer"
+	"fixvenue/spec/record"
+)
+
+// Engine is one replica.
+type Engine struct {
+	Options
+	publisher *sequencer.Appender
+	ticker    *sequencer.Appender
+	wanted    wake.Signal // the publisher may have work
+	saves     chan *snapshot
+	takeovers sync.Mutex // one at a time
+
+	// Only the matching goroutine uses these.
+	market   *book.Market
+	commands sequencer.CommandReader
+	events   []book.Event
+	encoded  record.Items
+	unsaved  int // the cost of replaying what came after the last snapshot
+
+	mu        sync.Mutex
+	changed   sync.Cond // any field below has changed
+	applied   sequencer.Offset
+	backlog   backlog
+	published sequencer.EventReader
+	epoch     book.Epoch    // ours while we are active; otherwise zero
+	sent      book.EventNum // the last event that we have published, while active
+	saving    bool          // a snapshot is being written
+}
+
+// Options is what an engine needs.
+type Options struct {
+	Node          string
+	Shard         int
+	Log           sequencer.Log // patient
+	Epochs        Epochs
+	SnapshotEvery int
+	Logger        *slog.Logger
+}
+
+// Epochs gives out the right to publish.
+type Epochs interface {
+	// Claim records node as the owner of key, under a new epoch above floor.
+	Claim(ctx context.Context, key, node string, floor book.Epoch) (book.Epoch, error)
+}
+
+// Open returns a standby that has the shard's latest snapshot loaded.
+func Open(ctx context.Context, opts Options) (*Engine, error) {
+	opts.Logger = opts.Logger.With("engine", opts.Node, "shard", opts.Shard)
+	e := &Engine{Options: opts, market: book.New(opts.Shard), wanted: wake.New(), saves: make(chan *snapshot, 1)}
+	e.changed.L = &e.mu
+	e.publisher = sequencer.NewAppender(e.Log, e.stream(sequencer.Events))
+	e.ticker = sequencer.NewAppender(e.Log, e.stream(sequencer.Commands))
+	if _, err := e.shelf().Load(ctx, e.restore); err != nil {
+		return nil, err
+	}
+	e.applied = e.commands.Next
+	e.backlog.confirmed, e.backlog.last = e.market.Events(), e.market.Events()
+	return e, nil
+}
+
+// Run follows the shard until ctx ends, the log fails, or the replica diverges.
+func (e *Engine) Run(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for _, job := range []func(context.Context) error{e.match, e.check, e.publish, e.tick, e.watch, e.save} {
+		group.Go(func() error { return job(ctx) })
+	}
+	err := group.Wait()
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.epoch = 0
+	return err
+}
+
+// Active reports whether this replica is the one that publishes.
+func (e *Engine) Active() bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.epoch != 0
+}
+
+// Settle waits until every command now in the log has been applied, and its events published.
+func (e *Engine) Settle(ctx context.Context) error {
+	end, err := e.Log.End(ctx, e.stream(sequencer.Commands))
+	if err != nil {
+		return err
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if err := wake.Until(ctx, &e.changed, func() bool { return e.applied >= end }); err != nil {
+		return err
+	}
+	last := e.backlog.last
+	return wake.Until(ctx, &e.changed, func() bool { return e.backlog.confirmed >= last })
+}
+
+func (e *Engine) stream(topic sequencer.Topic) sequencer.Stream {
+	return sequencer.Stream{Topic: topic, Shard: e.Shard}
+}
