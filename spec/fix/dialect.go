@@ -52,8 +52,8 @@ const (
 // Has reports whether d is in the set.
 func (s DialectSet) Has(d Dialect) bool { return s>>d&1 != 0 }
 
-// dialectOf goes by a BeginString alone, and takes one that it does not know for FIX 4.4.
-func dialectOf(beginString []byte) Dialect {
+// DialectOf goes by a BeginString alone, and takes one that it does not know for FIX 4.4.
+func DialectOf(beginString []byte) Dialect {
 	for _, d := range Dialects {
 		if string(beginString) == d.BeginString() {
 			return d

@@ -51,7 +51,7 @@ func (m *Message) Decode(frame []byte, d Dialect) error {
 		return ErrNoMsgType
 	}
 	if !always.Has(d) {
-		d = dialectOf(m.BeginString)
+		d = DialectOf(m.BeginString)
 	}
 	m.dialect, m.layout = d, layoutOf(m.MsgType)
 	m.Admin = m.layout.Admin

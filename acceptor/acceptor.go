@@ -1,0 +1,162 @@
+// Package acceptor is the venue's FIX port. QuickFIX/Go runs the session protocol; around it, the edge frames and
+// checks what comes in, and the session package journals and gates what goes out. Its promise: nothing that one
+// connection sends or fails to read can harm another session.
+package acceptor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"runtime"
+	"sync"
+	"time"
+
+	"fixvenue/config"
+	"fixvenue/session"
+)
+
+// Acceptor serves every configured session on one port.
+type Acceptor struct {
+	compID  string
+	port    config.FIX
+	keeper  *session.Keeper
+	logger  *slog.Logger
+	members map[string]*member // by CompID
+
+	strangers chan struct{} // a slot for each connection that has not logged on
+	hashing   chan struct{} // a slot for each password being hashed
+	running   sync.WaitGroup
+
+	mu       sync.Mutex
+	address  string
+	listener net.Listener // nil while the port is closed
+}
+
+const (
+	// maxStrangers is how many connections may be waiting to log on. More stay in the kernel's queue.
+	maxStrangers = 1024
+	// maxStall is how long the journal may not answer before the port closes.
+	maxStall  = 2 * time.Second
+	lookEvery = 250 * time.Millisecond
+)
+
+// New prepares a QuickFIX/Go session for each member. Each takes up to a second to start, so New should come early,
+// and Close must follow it.
+func New(cfg *config.Venue, logger *slog.Logger) (*Acceptor, error) {
+	a := &Acceptor{
+		compID:    cfg.CompID,
+		port:      cfg.FIX,
+		address:   cfg.FIX.Listen,
+		logger:    logger,
+		members:   map[string]*member{},
+		strangers: make(chan struct{}, maxStrangers),
+		hashing:   make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2)),
+	}
+	for _, terms := range cfg.Sessions {
+		m, err := newMember(a, terms)
+		if err != nil {
+			a.Close()
+			return nil, fmt.Errorf("starting session %s: %w", terms.CompID, err)
+		}
+		a.members[terms.CompID] = m
+	}
+	return a, nil
+}
+
+// Serve opens the port, and calls listening with its address. When stop ends it logs every member out and returns.
+// When ctx ends it drops them.
+func (a *Acceptor) Serve(ctx, stop context.Context, keeper *session.Keeper, listening func(address string)) error {
+	a.keeper = keeper
+	if err := a.open(ctx, stop); err != nil {
+		return fmt.Errorf("fix.listen: %w", err)
+	}
+	defer a.running.Wait()
+	defer a.shut()
+	listening(a.address)
+	looks := time.NewTicker(lookEvery)
+	defer looks.Stop()
+	for {
+		select {
+		case <-stop.Done():
+			return nil
+		case <-looks.C:
+		}
+		// A gateway that cannot journal a logon refuses TCP, so that a member's engine tries its next host.
+		switch stalled := keeper.Stall() > maxStall; {
+		case stalled && a.Listening():
+			a.logger.Warn("the journal is not answering; the FIX port is closed until it does")
+			a.shut()
+		case !stalled && !a.Listening():
+			if err := a.open(ctx, stop); err != nil {
+				return fmt.Errorf("opening the FIX port again: %w", err)
+			}
+		}
+	}
+}
+
+// Listening reports whether the port is open.
+func (a *Acceptor) Listening() bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.listener != nil
+}
+
+// Close stops the QuickFIX/Go sessions.
+func (a *Acceptor) Close() {
+	var stopping sync.WaitGroup
+	for _, m := range a.members {
+		stopping.Go(m.engine.Stop)
+	}
+	stopping.Wait()
+}
+
+func (a *Acceptor) open(ctx, stop context.Context) error {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", a.address)
+	if err != nil {
+		return err
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.listener, a.address = listener, listener.Addr().String()
+	a.running.Go(func() { a.accept(ctx, stop, listener) })
+	return nil
+}
+
+func (a *Acceptor) shut() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.listener != nil {
+		_ = a.listener.Close()
+		a.listener = nil
+	}
+}
+
+func (a *Acceptor) accept(ctx, stop context.Context, listener net.Listener) {
+	for {
+		a.strangers <- struct{}{}
+		conn, err := listener.Accept()
+		if err == nil {
+			a.running.Go(func() { a.serve(ctx, stop, conn) })
+			continue
+		}
+		<-a.strangers
+		if errors.Is(err, net.ErrClosed) {
+			return
+		}
+		a.logger.Warn("cannot accept a connection", "error", err)
+		time.Sleep(lookEvery)
+	}
+}
+
+// serve sees one connection through, from its first byte to its close.
+func (a *Acceptor) serve(ctx, stop context.Context, conn net.Conn) {
+	sock := newSocket(conn, a.port)
+	defer sock.close()
+	l := a.admit(ctx, stop, sock)
+	<-a.strangers
+	if l != nil {
+		l.run(stop)
+	}
+}

@@ -1,0 +1,60 @@
+package acceptor
+
+import (
+	"context"
+	"errors"
+	"net/netip"
+	"slices"
+
+	"fixvenue/config"
+	"fixvenue/spec/fix"
+)
+
+// denial is why a connection is not taken for the member that it claims to be. Only the journal and the log get it.
+type denial string
+
+func (d denial) Error() string { return string(d) }
+
+// public is what a connection may be told of the reason for its refusal.
+func public(reason error) string {
+	if _, denied := errors.AsType[denial](reason); denied {
+		return "unknown CompID, or wrong password, certificate or address"
+	}
+	return reason.Error()
+}
+
+// authenticate makes the cheap checks first, so that a stranger who fails them costs no hashing.
+func (m *member) authenticate(ctx context.Context, sock *socket, msg *fix.Message) error {
+	from := sock.address().Addr()
+	switch {
+	case string(msg.SenderCompID) != m.CompID || string(msg.TargetCompID) != m.acceptor.compID:
+		return denial("SenderCompID (49) and TargetCompID (56) must be " + m.CompID + " and " + m.acceptor.compID)
+	case len(m.Allow) > 0 && !slices.ContainsFunc(m.Allow, func(p netip.Prefix) bool { return p.Contains(from) }):
+		return denial("the address is not on the session's allow list")
+	case m.CertificateName != "" && sock.certificateName() != m.CertificateName:
+		return denial("no client certificate for " + m.CertificateName)
+	case !m.Password.Required():
+		return nil
+	}
+	return m.checkPassword(ctx, msg.Logon.Password)
+}
+
+// checkPassword hashes only until the member has logged on once; after that, attempts are compared with what it gave.
+// One session's attempts wait for each other, so a flood aimed at it takes a single place in the shared queue.
+func (m *member) checkPassword(ctx context.Context, offered []byte) error {
+	m.checking.Lock()
+	defer m.checking.Unlock()
+	if m.password.Hash != "" {
+		select {
+		case m.acceptor.hashing <- struct{}{}:
+			defer func() { <-m.acceptor.hashing }()
+		case <-ctx.Done():
+			return errStopping
+		}
+	}
+	if !m.password.Matches(offered) {
+		return denial("wrong password")
+	}
+	m.password = config.Password{Clear: string(offered)}
+	return nil
+}

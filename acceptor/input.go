@@ -1,0 +1,41 @@
+package acceptor
+
+import (
+	"fixvenue/book"
+	"fixvenue/session"
+	"fixvenue/spec/fix"
+	"fixvenue/spec/record"
+)
+
+// input is one thing that the edge found on the wire.
+type input struct {
+	session.Inbound                  // what the journal gets
+	kind            record.EntryKind // Received, Garbled, or zero for nothing
+	raw             []byte
+	msg             fix.Message // if Received
+	fatal           string      // why the connection must end with it
+}
+
+// set makes the input a copy of frame, garbled until it is decoded.
+func (in *input) set(frame []byte, at book.Time) {
+	in.raw = append(in.raw[:0], frame...)
+	in.kind, in.Time, in.MsgSeqNum, in.Data, in.fatal = record.Garbled, at, 0, in.Data[:0], ""
+}
+
+func (in *input) decode(dialect fix.Dialect) error {
+	err := in.msg.Decode(in.raw, dialect)
+	if err == nil {
+		in.kind, in.MsgSeqNum, in.Data = record.Received, in.msg.MsgSeqNum, in.msg.AppendMasked(in.Data[:0])
+	}
+	return err
+}
+
+// masked returns the input as the journal may hold it.
+func (in *input) masked() session.Inbound {
+	if in.kind == record.Garbled {
+		in.Data = fix.Mask(in.Data[:0], in.raw)
+	}
+	return in.Inbound
+}
+
+func (in *input) is(msgType string) bool { return string(in.msg.MsgType) == msgType }

@@ -1,0 +1,96 @@
+package session
+
+import (
+	"context"
+	"slices"
+
+	"fixvenue/book"
+	"fixvenue/config"
+	"fixvenue/internal/wake"
+	"fixvenue/spec/decimal"
+	"fixvenue/spec/record"
+)
+
+// instrument is a symbol's terms as its shard has listed them.
+type instrument struct {
+	Tick book.Price
+	Lot  book.Qty
+}
+
+// List opens for trading each instrument that no shard has listed, and waits until they are all open.
+// The log has the last word on the others.
+func (k *Keeper) List(ctx context.Context, instruments []config.Instrument) error {
+	var asked []config.Instrument
+	for _, want := range instruments {
+		switch have, listed := k.listing(want.Symbol); {
+		case !listed:
+			cmd := book.Command{Kind: book.List, Time: Now(), Symbol: []byte(want.Symbol), TickSize: want.Tick, LotSize: want.Lot}
+			k.sequencers[want.Shard].Submit(record.AppendCommand(nil, &cmd))
+			asked = append(asked, want)
+		case have != want:
+			k.Logger.Warn("the file differs from an instrument that is already listed, and the listing stands; to trade on the file's terms, give them a new symbol",
+				"symbol", have.Symbol, "tick", decimal.Format(int64(have.Tick)), "lot", decimal.Format(int64(have.Lot)), "shard", have.Shard)
+		}
+	}
+	for _, want := range asked {
+		f := k.feeds[want.Shard]
+		f.mu.Lock()
+		err := wake.Until(ctx, &f.listed, func() bool { return f.Instruments[want.Symbol] != instrument{} })
+		f.mu.Unlock()
+		if err != nil {
+			return err
+		}
+	}
+	k.route()
+	return nil
+}
+
+func (k *Keeper) listing(symbol string) (config.Instrument, bool) {
+	shard := k.shardOf([]byte(symbol))
+	f := k.feeds[shard]
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	terms, listed := f.Instruments[symbol]
+	return config.Instrument{Symbol: symbol, Tick: terms.Tick, Lot: terms.Lot, Shard: shard}, listed
+}
+
+func (f *feed) noteListings(events record.Items) error {
+	var ev book.Event
+	for len(events) > 0 {
+		item, err := events.Next()
+		if err == nil {
+			err = record.DecodeEvent(item, &ev)
+		}
+		if err != nil {
+			return err
+		}
+		if ev.Kind == book.Listed && ev.Reason == 0 {
+			f.Instruments[string(ev.Symbol)] = instrument{ev.TickSize, ev.LotSize}
+			f.listed.Broadcast()
+		}
+	}
+	return nil
+}
+
+// route rebuilds the table behind shardOf. Should two shards list one symbol, every gateway picks the lower.
+func (k *Keeper) route() {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	routes := map[string]int{}
+	for shard, f := range slices.Backward(k.feeds) {
+		f.mu.Lock()
+		for symbol := range f.Instruments {
+			routes[symbol] = shard
+		}
+		f.mu.Unlock()
+	}
+	k.routes.Store(&routes)
+}
+
+// shardOf sends an unknown symbol to shard 0, whose book refuses it.
+func (k *Keeper) shardOf(symbol []byte) int {
+	if len(k.feeds) == 1 {
+		return 0
+	}
+	return (*k.routes.Load())[string(symbol)]
+}

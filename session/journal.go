@@ -1,0 +1,96 @@
+package session
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"fixvenue/sequencer"
+	"fixvenue/spec/record"
+)
+
+const (
+	// maxDraft is how many bytes a session may have waiting for the journal before it waits itself. With the
+	// largest single addition on top, a section still fits in a record.
+	maxDraft = 256 << 10
+	// followEvery is how often a gateway with nothing to write reads what others have journalled.
+	followEvery = 250 * time.Millisecond
+)
+
+// journal keeps one batch in flight, made of a section from each session that has something to add.
+func (k *Keeper) journal(ctx context.Context) error {
+	idle := time.NewTicker(followEvery)
+	defer idle.Stop()
+	var (
+		items    record.Items
+		sessions []*Session
+		offset   sequencer.Offset
+	)
+	for {
+		k.alive.Store(int64(time.Since(k.started)))
+		var err error
+		if items, sessions = k.gather(items[:0], sessions[:0]); len(items) > 0 {
+			err = k.commit(ctx, items, sessions)
+		} else {
+			select {
+			case <-ctx.Done():
+				err = ctx.Err()
+			case <-k.work:
+			case <-idle.C:
+				if offset == k.ledger.Next {
+					err = k.catchUp(ctx)
+				}
+				offset = k.ledger.Next
+			}
+		}
+		if err == nil {
+			err = k.considerCheckpoint()
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// gather takes the drafts of as many dirty sessions as fit in a batch.
+func (k *Keeper) gather(items record.Items, sessions []*Session) (record.Items, []*Session) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	items, k.refusals = append(items, k.refusals...), k.refusals[:0]
+	seen := 0
+	for _, s := range k.dirty {
+		size := len(items)
+		var fits bool
+		if items, fits = s.seal(items); !fits {
+			break
+		}
+		if seen++; len(items) > size {
+			sessions = append(sessions, s)
+		}
+	}
+	k.dirty = slices.Delete(k.dirty, 0, seen)
+	k.flying = len(items) > 0
+	k.gathers++
+	k.changed.Broadcast()
+	return items, sessions
+}
+
+// commit appends a batch and reads the journal up to it. A session with no fence before it may then act on its draft.
+func (k *Keeper) commit(ctx context.Context, items record.Items, sessions []*Session) error {
+	rec, err := k.appender.Append(ctx, record.Batch{Items: items})
+	if err != nil {
+		return err
+	}
+	if err := sequencer.Follow(ctx, k.Log, journalStream, k.ledger.Next, rec.Offset, k.post); err != nil {
+		return err
+	}
+	if err := k.post(rec); err != nil {
+		return err
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for _, s := range sessions {
+		s.release()
+	}
+	return nil
+}

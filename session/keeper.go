@@ -1,0 +1,165 @@
+// Package session keeps what outlives a connection: the journal, sequence numbers, each member's place in the
+// events, and who owns the session. Its promise: no byte reaches a member before the journal holds it, and every
+// request that is taken is answered once, whichever gateway owns the session by then.
+package session
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"fixvenue/book"
+	"fixvenue/internal/wake"
+	"fixvenue/sequencer"
+	"fixvenue/spec/record"
+)
+
+// Keeper is one gateway's share of the sessions. It follows the whole journal and every shard's events, so it can
+// take over any session without a search.
+type Keeper struct {
+	Options
+	appender   *sequencer.Appender
+	sequencers []*sequencer.Sequencer
+	feeds      []*feed
+	routes     atomic.Pointer[map[string]int] // symbol to shard
+	work       wake.Signal
+	unsaved    atomic.Int64 // the cost of replaying what came after the last checkpoint
+	saves      chan []byte
+	started    time.Time
+	alive      atomic.Int64 // when the journal last answered, since started
+
+	mu       sync.Mutex
+	changed  sync.Cond // a batch has been committed
+	ledger   ledger
+	owned    map[string]*Session
+	dirty    []*Session   // those with something to journal, oldest first
+	refusals record.Items // sections of connections that never logged on
+	gathers  uint64
+	flying   bool // a batch is being appended
+}
+
+// Options is what a keeper needs.
+type Options struct {
+	Node            string
+	Shards          int
+	Log             sequencer.Log // patient
+	Epochs          Epochs
+	CheckpointEvery int
+	Logger          *slog.Logger
+}
+
+// Epochs gives out the right to serve a session.
+type Epochs interface {
+	// Claim records node as the owner of key, under a new epoch above floor.
+	Claim(ctx context.Context, key, node string, floor book.Epoch) (book.Epoch, error)
+}
+
+var journalStream = sequencer.Stream{Topic: sequencer.Journal}
+
+// Open loads the latest checkpoint, and reads the journal and the events from there to their ends.
+func Open(ctx context.Context, opts Options) (*Keeper, error) {
+	k := &Keeper{
+		Options:  opts,
+		appender: sequencer.NewAppender(opts.Log, journalStream),
+		work:     wake.New(),
+		started:  time.Now(),
+		saves:    make(chan []byte, 1),
+		ledger:   ledger{Accounts: map[string]*account{}},
+		owned:    map[string]*Session{},
+	}
+	k.changed.L = &k.mu
+	for shard := range k.Shards {
+		k.sequencers = append(k.sequencers, sequencer.New(k.Log, shard))
+		k.feeds = append(k.feeds, newFeed(k, shard))
+	}
+	if _, err := k.shelf().Load(ctx, k.restore); err != nil {
+		return nil, err
+	}
+	if err := k.catchUp(ctx); err != nil {
+		return nil, err
+	}
+	for _, f := range k.feeds {
+		if err := sequencer.CatchUp(ctx, k.Log, f.stream, f.Reader.Next, f.read); err != nil {
+			return nil, err
+		}
+	}
+	k.route()
+	return k, nil
+}
+
+// Run journals, sequences and follows until ctx ends or the log fails.
+func (k *Keeper) Run(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return k.journal(ctx) })
+	group.Go(func() error { return k.save(ctx) })
+	for shard, f := range k.feeds {
+		group.Go(func() error { return k.sequencers[shard].Run(ctx) })
+		group.Go(func() error { return sequencer.Follow(ctx, k.Log, f.stream, f.Reader.Next, sequencer.Forever, f.read) })
+	}
+	err := group.Wait()
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for _, s := range k.owned {
+		s.lose(ErrStopped)
+	}
+	return err
+}
+
+// Flush waits until everything journalled so far is durable, and every request taken is sequenced.
+func (k *Keeper) Flush(ctx context.Context) error {
+	k.mu.Lock()
+	err := wake.Until(ctx, &k.changed, func() bool { return !k.flying && len(k.dirty)+len(k.refusals) == 0 })
+	k.mu.Unlock()
+	if err != nil {
+		return err
+	}
+	for _, s := range k.sequencers {
+		if err := s.Drain(ctx); err != nil {
+			return err
+		}
+	}
+	return k.Log.Flush(ctx)
+}
+
+// Refuse journals a connection that never logged on, with what it sent and is to be sent, and returns once that is
+// durable. The session that it named is left untouched.
+func (k *Keeper) Refuse(ctx context.Context, compID []byte, entries ...record.Entry) error {
+	section := record.Section{Session: compID}
+	for i := range entries {
+		section.Entries = record.AppendEntry(section.Entries, &entries[i])
+	}
+	k.mu.Lock()
+	err := wake.Until(ctx, &k.changed, func() bool { return len(k.refusals) < maxDraft })
+	if err == nil {
+		k.refusals = record.AppendSection(k.refusals, &section)
+		k.work.Send()
+		committed := k.gathers + 2 // the next one takes it, and the one after follows its commit
+		err = wake.Until(ctx, &k.changed, func() bool { return k.gathers >= committed })
+	}
+	k.mu.Unlock()
+	if err != nil {
+		return err
+	}
+	return k.Log.Flush(ctx)
+}
+
+// Stall returns how long it is since the journal last answered. When all is well it is a fraction of a second.
+func (k *Keeper) Stall() time.Duration { return time.Since(k.started) - time.Duration(k.alive.Load()) }
+
+// Silence returns, by shard, how long it is since an event was read.
+func (k *Keeper) Silence() []time.Duration {
+	silence := make([]time.Duration, len(k.feeds))
+	for shard, f := range k.feeds {
+		f.mu.Lock()
+		silence[shard] = time.Since(f.heard)
+		f.mu.Unlock()
+	}
+	return silence
+}
+
+// Now is the time for an entry or a command.
+func Now() book.Time { return book.Time(time.Now().UnixNano()) }

@@ -1,0 +1,140 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"fixvenue/book"
+	"fixvenue/internal/wake"
+	"fixvenue/spec/fix"
+	"fixvenue/spec/record"
+)
+
+// Line is one connection's use of a session. A method that adds to the journal waits for room, and does nothing
+// once the line has ended.
+type Line struct {
+	session  *Session
+	terms    Terms
+	released wake.Signal // the gate has bytes, or the line has ended
+	mail     wake.Signal // a shard has events for the session
+	cursors  []cursor    // by shard; only the delivering goroutine uses them
+	turn     int         // the shard to look at first
+
+	// numbering is held from reading the next outbound number to using it. It comes before the session's lock.
+	numbering sync.Mutex
+	encoder   *fix.Encoder
+	scratch   []byte
+	event     book.Event
+
+	// These are under the session's lock.
+	ended     bool
+	reporting bool   // between a Logon's answer and the next Logon or Logout
+	loggedOut bool   // we have sent a Logout
+	held      int    // bytes drafted and not yet written
+	ready     []byte // bytes committed and not yet written
+}
+
+// Terms is how a connection uses its session.
+type Terms struct {
+	Address            string
+	Encoder            *fix.Encoder
+	InFlight           int
+	CancelOnDisconnect bool
+}
+
+// ErrEnded means that the line has ended.
+var ErrEnded = errors.New("the connection has ended")
+
+// Connect starts a line. The session's last line must have been closed.
+func (s *Session) Connect(ctx context.Context, terms Terms) (*Line, error) {
+	l := &Line{session: s, terms: terms, encoder: terms.Encoder, released: wake.New(), mail: wake.New()}
+	s.mu.Lock()
+	err := wake.Until(ctx, &s.changed, func() bool { return s.lost != nil || len(s.open.entries) < maxDraft })
+	if err = errors.Join(err, s.lost); err != nil {
+		s.mu.Unlock()
+		return nil, err
+	}
+	s.line = l
+	for shard, f := range s.keeper.feeds {
+		l.cursors = append(l.cursors, cursor{feed: f, box: f.listen(s.name, l.mail), reported: s.position.Cursors[shard].Event})
+	}
+	s.add(&record.Entry{Kind: record.Connected, Time: Now(), Data: []byte(terms.Address)})
+	l.tellBooks(book.Logon)
+	s.unlock()
+	return l, nil
+}
+
+// End journals the disconnect. Nothing is taken or numbered after it, but what the gate holds may still be written.
+// It reports whether this call ended the line.
+func (l *Line) End(reason string) bool {
+	s := l.session
+	s.mu.Lock()
+	if l.ended {
+		s.mu.Unlock()
+		return false
+	}
+	l.ended = true
+	s.add(&record.Entry{Kind: record.Disconnected, Time: Now(), Data: []byte(reason)})
+	l.tellBooks(book.Disconnect)
+	s.changed.Broadcast()
+	s.unlock()
+	l.released.Send()
+	return true
+}
+
+// Close frees the session for its next line. The line must have ended.
+func (l *Line) Close() {
+	s := l.session
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.line, s.open.wire = nil, s.open.wire[:0]
+	for _, c := range l.cursors {
+		c.feed.ignore(c.box, l.mail)
+	}
+}
+
+func (l *Line) tellBooks(kind book.CommandKind) {
+	if l.terms.CancelOnDisconnect {
+		for shard := range l.cursors {
+			l.session.submit(shard, &book.Command{Kind: kind, Time: Now(), CancelOnDisconnect: true})
+		}
+	}
+}
+
+// lock takes the session's lock once there is room to add to the draft, unless the line ends first.
+func (l *Line) lock() bool {
+	s := l.session
+	s.mu.Lock()
+	for !l.ended && (len(s.open.entries) >= maxDraft || l.held >= maxHeld) {
+		s.changed.Wait()
+	}
+	if l.ended {
+		s.mu.Unlock()
+		return false
+	}
+	return true
+}
+
+// Numbers returns the next inbound and outbound sequence numbers.
+func (l *Line) Numbers() (in, out uint64) {
+	s := l.session
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.position.NextIn, s.position.NextOut
+}
+
+// Reset starts both sequences again at 1. The journal keeps what came before, and reports still owed stay owed.
+func (l *Line) Reset() {
+	l.numbering.Lock()
+	defer l.numbering.Unlock()
+	if !l.lock() {
+		return
+	}
+	s := l.session
+	defer s.unlock()
+	if p := &s.position; p.NextIn > 1 || p.NextOut > 1 {
+		p.Resets, p.NextIn, p.NextOut = p.Resets+1, 1, 1
+		s.add(&record.Entry{Kind: record.Reset, Time: Now()})
+	}
+}

@@ -1,0 +1,135 @@
+package session
+
+import (
+	"errors"
+	"slices"
+	"sync"
+
+	"fixvenue/book"
+	"fixvenue/sequencer"
+	"fixvenue/spec/record"
+)
+
+// Session is one member's session for as long as this gateway owns it. The keeper's lock comes before its own.
+type Session struct {
+	keeper  *Keeper
+	name    []byte
+	owner   sequencer.Owner
+	account *account // under the keeper's lock
+
+	mu         sync.Mutex
+	changed    sync.Cond       // there may be room, or an end
+	position   record.Position // with everything drafted
+	unanswered int             // the sum over the cursors
+	latest     record.Link     // the last section committed
+	open       draft           // gathering
+	flying     draft           // in the batch being appended
+	dirty      bool
+	fenced     bool  // our fence is in the journal
+	lost       error // why the session is no longer ours
+	line       *Line
+}
+
+// draft is what a session has added since its last section, and what may happen once that is committed.
+type draft struct {
+	entries  record.Entries
+	commands []record.Items // by shard
+	wire     []byte
+	line     *Line // that the wire bytes are for
+}
+
+// The ways in which a gateway loses a session.
+var (
+	ErrDeposed = errors.New("another gateway has taken the session over")
+	ErrStopped = errors.New("the journal has stopped")
+)
+
+// add drafts an entry. The caller holds mu, and lets go of it with unlock.
+func (s *Session) add(entry *record.Entry) {
+	s.open.entries = record.AppendEntry(s.open.entries, entry)
+}
+
+// submit drafts a command, to be sequenced once the section is committed.
+func (s *Session) submit(shard int, cmd *book.Command) {
+	cmd.Session, cmd.Epoch = s.name, s.owner.Epoch
+	s.open.commands[shard] = record.AppendCommand(s.open.commands[shard], cmd)
+}
+
+// unlock lets go of mu after a change, and queues the session for the journal.
+func (s *Session) unlock() {
+	queued := s.dirty
+	s.dirty = true
+	s.mu.Unlock()
+	if !queued {
+		k := s.keeper
+		k.mu.Lock()
+		k.dirty = append(k.dirty, s)
+		k.mu.Unlock()
+		k.work.Send()
+	}
+}
+
+// seal turns the open draft into a section, if the batch has room for it.
+func (s *Session) seal(items record.Items) (_ record.Items, fits bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.lost != nil {
+		return items, true
+	}
+	section := record.Section{Session: s.name, Epoch: s.owner.Epoch, Entries: s.open.entries}
+	if s.fenced {
+		section.Previous, section.Skip = s.account.links()
+		section.Number, section.Position = section.Previous.Number+1, s.position
+	}
+	longer := record.AppendSection(items, &section)
+	if len(longer) > sequencer.MaxItems && len(items) > 0 {
+		return longer[:len(items)], false
+	}
+	s.open.line = s.line
+	s.open, s.flying, s.dirty = s.flying, s.open, false
+	s.changed.Broadcast()
+	return longer, true
+}
+
+// release acts on the draft just committed: its commands go to the sequencers, and its bytes to the gate.
+func (s *Session) release() {
+	if s.account.Owner != s.owner {
+		s.lose(ErrDeposed)
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.fenced {
+		s.fenced, s.position = true, s.account.Position
+		s.position.Cursors = slices.Concat(s.account.Cursors, make([]record.Cursor, max(0, s.keeper.Shards-len(s.account.Cursors))))
+		for _, cursor := range s.position.Cursors {
+			s.unanswered += cursor.Unanswered
+		}
+	}
+	s.latest, _ = s.account.links()
+	done := &s.flying
+	for shard, commands := range done.commands {
+		if len(commands) > 0 {
+			s.keeper.sequencers[shard].Submit(commands)
+			done.commands[shard] = commands[:0]
+		}
+	}
+	if len(done.wire) > 0 {
+		done.wire = done.line.open(done.wire)
+	}
+	done.entries, done.line = done.entries[:0], nil
+	s.changed.Broadcast()
+}
+
+func (s *Session) lose(reason error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.lost == nil {
+		s.lost = reason
+	}
+	if s.line != nil {
+		s.line.ended = true
+		s.line.released.Send()
+	}
+	s.changed.Broadcast()
+}
