@@ -79,6 +79,7 @@ func askPassword(cmd *cobra.Command, terminal int, prompt string) (password []by
 	err = withRawTerminal(terminal, cmd.InOrStdin(), cmd.ErrOrStderr(), func(screen *term.Terminal) error {
 		line, err := screen.ReadPassword(prompt)
 		if errors.Is(err, io.EOF) {
+			cmd.PrintErr("\r\n") // only Enter ends the prompt's line
 			return errors.New("no password was given")
 		}
 		password = []byte(line)
