@@ -17,7 +17,7 @@ func (m *Market) tick() {
 	}
 	m.today = today
 	for _, s := range m.sessions.sorted() {
-		for s.retiredCount > 0 && m.names.At(s.oldest).retired < today {
+		for s.retired.Len() > 0 && m.names.At(m.retired.Front(&s.retired)[0]).retired < today {
 			m.forgetOldest(s)
 		}
 		for _, o := range m.from(s.open.head, inSession) {

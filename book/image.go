@@ -39,7 +39,7 @@ const (
 func (m *Market) Freeze() *Image {
 	image := &Image{
 		header:      m.header,
-		records:     records{orders: m.orders.Freeze(), names: m.names.Freeze(), texts: m.texts.Freeze()},
+		records:     records{m.orders.Freeze(), m.names.Freeze(), m.texts.Freeze(), m.retired.Freeze()},
 		instruments: m.instruments.all,
 		sessions:    make([]session, len(m.sessions.all)),
 	}
@@ -99,7 +99,7 @@ func (im *Image) writeSession(w *blocks.Writer, s *session) {
 	var cancelOnDisconnect byte
 	if s.cancelOnDisconnect {
 		cancelOnDisconnect = 1
-	} else if s.openCount+s.retiredCount == 0 {
+	} else if s.openCount+s.retired.Len() == 0 {
 		return
 	}
 	w.Byte(sessionRecord)
@@ -107,7 +107,7 @@ func (im *Image) writeSession(w *blocks.Writer, s *session) {
 	w.Byte(cancelOnDisconnect)
 	w.EndRecord()
 
-	for ref := s.oldest; ref != 0; {
+	for ref := range im.retired.All(s.retired) {
 		n := im.names.At(ref)
 		if n.order == 0 {
 			im.writeName(w, refusalRecord, n)
@@ -119,7 +119,6 @@ func (im *Image) writeSession(w *blocks.Writer, s *session) {
 			im.writeOrder(w, o)
 		}
 		w.EndRecord()
-		ref = n.newer
 	}
 	for _, o := range im.from(s.open.head, inSession) {
 		im.writeOrder(w, o)

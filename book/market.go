@@ -4,7 +4,6 @@
 package book
 
 import (
-	"hash/maphash"
 	"slices"
 
 	"fixvenue/book/internal/store"
@@ -20,8 +19,9 @@ type Market struct {
 
 	// Derived from the above, and left out of snapshots.
 	levels   store.Slab[level]
-	byNumber orderNumbers
-	seed     maphash.Seed // shapes the indexes, never an event
+	byNumber store.Index
+	hasher   store.Hasher
+	touched  uint32 // keeps the compiler from dropping reads that are made for the cache
 
 	// The Apply in progress.
 	seq  SeqNum
@@ -44,9 +44,10 @@ type header struct {
 // Events point into it, and freed space keeps its bytes only until it is reused. So a command stores all that
 // it brings before it frees anything.
 type records struct {
-	orders store.Slab[order]
-	names  store.Slab[name]
-	texts  store.Texts
+	orders  store.Slab[order]
+	names   store.Slab[name]
+	texts   store.Texts
+	retired store.Queues
 }
 
 // IDsPerShard is the distance between the OrderIDs, ExecIDs and TradeIDs of one shard and the next.
@@ -58,9 +59,8 @@ func New(shard int) *Market { return NewBounded(shard, StandardBounds()) }
 // NewBounded returns an empty market with bounds of its own, each at least 1. Snapshots carry them.
 func NewBounded(shard int, bounds Bounds) *Market {
 	return &Market{
-		header:   header{firstID: uint64(shard) * IDsPerShard, bounds: bounds},
-		byNumber: newOrderNumbers(),
-		seed:     maphash.MakeSeed(),
+		header: header{firstID: uint64(shard) * IDsPerShard, bounds: bounds},
+		hasher: store.NewHasher(),
 	}
 }
 

@@ -2,7 +2,6 @@ package book
 
 import (
 	"bytes"
-	"hash/maphash"
 
 	"fixvenue/book/internal/store"
 )
@@ -11,7 +10,6 @@ import (
 // retired: it waits in its session's queue until the day rolls or newer ones push it out.
 type name struct {
 	order   store.Ref // zero for a refused Cancel or Replace
-	newer   store.Ref // in the queue
 	hash    uint32
 	retired day
 	long    store.Text // the ClOrdID, if it does not fit in short
@@ -20,7 +18,7 @@ type name struct {
 	refusal Reason
 
 	length uint8
-	short  [25]byte // saves most lookups a cache miss
+	short  [29]byte // saves most lookups a cache miss
 }
 
 // nameKey is a ClOrdID with its hash.
@@ -32,7 +30,7 @@ type nameKey struct {
 func validClOrdID(clOrdID []byte) bool { return len(clOrdID) > 0 && len(clOrdID) <= MaxIDLength }
 
 func (m *Market) key(clOrdID []byte) nameKey {
-	return nameKey{clOrdID, uint32(maphash.Bytes(m.seed, clOrdID))}
+	return nameKey{clOrdID, m.hasher.Text(clOrdID)}
 }
 
 func (r *records) clOrdID(n *name) []byte {
@@ -67,43 +65,4 @@ func (m *Market) addName(s *session, key nameKey, order store.Ref) (store.Ref, *
 	}
 	s.byClOrdID.Add(key.hash, ref)
 	return ref, n
-}
-
-// retire queues a name that is no longer live.
-func (m *Market) retire(s *session, ref store.Ref, today day) {
-	m.names.At(ref).retired = today
-	if s.retiredCount == 0 {
-		s.oldest = ref
-	} else {
-		m.names.At(s.newest).newer = ref
-	}
-	s.newest = ref
-	if s.retiredCount++; s.retiredCount > m.bounds.ClOrdIDs {
-		m.forgetOldest(s)
-	}
-}
-
-// forgetOldest drops a retired name, and with an order's latest name the order.
-func (m *Market) forgetOldest(s *session) {
-	ref := s.oldest
-	n := m.names.At(ref)
-	s.oldest = n.newer
-	s.retiredCount--
-	s.byClOrdID.Remove(n.hash, ref)
-	m.texts.Free(n.long)
-	m.names.Free(ref)
-	if n.order == 0 {
-		return
-	}
-	o := m.orders.At(n.order)
-	if o.name != ref {
-		return
-	}
-	if o.status == StatusRejected {
-		m.texts.Free(o.symbol)
-	} else {
-		m.byNumber.remove(o.number)
-	}
-	m.texts.Free(o.memo)
-	m.orders.Free(n.order)
 }

@@ -19,7 +19,7 @@ func (m *Market) newOrder(s *session, cmd *Command, key nameKey) {
 	}
 	m.lastOrder++
 	o.number, o.symbol, o.status = m.lastOrder, in.symbol, StatusNew
-	m.byNumber.add(o.number, ref)
+	m.byNumber.Add(m.numberHash(o.number), ref)
 	m.admit(s, ref, o)
 	m.answer(Accepted, cmd, o)
 	m.execute(in, ref, o)

@@ -1,6 +1,7 @@
 package book
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 )
@@ -9,9 +10,18 @@ import (
 type registry[T any] struct {
 	all    []*T // in order of arrival, which no event or snapshot may depend on
 	byName map[string]*T
+
+	// Commands come in bursts from one member, so the last answer usually saves the map.
+	lastName []byte
+	last     *T
 }
 
-func (r *registry[T]) find(name []byte) *T { return r.byName[string(name)] }
+func (r *registry[T]) find(name []byte) *T {
+	if r.last == nil || !bytes.Equal(name, r.lastName) {
+		r.lastName, r.last = append(r.lastName[:0], name...), r.byName[string(name)]
+	}
+	return r.last
+}
 
 func (r *registry[T]) add(name []byte, member *T) {
 	if r.byName == nil {

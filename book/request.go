@@ -66,7 +66,7 @@ func (m *Market) byClOrdID(s *session, clOrdID []byte) store.Ref {
 }
 
 func (m *Market) byOrderID(s *session, id OrderID) store.Ref {
-	ref := m.byNumber.find(orderNumber(uint64(id) - m.firstID))
+	ref := m.findOrder(orderNumber(uint64(id) - m.firstID))
 	if ref == 0 || m.orders.At(ref).session != s.position {
 		return 0
 	}

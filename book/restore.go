@@ -92,7 +92,7 @@ func (rs *restorer) readInstrument() error {
 
 func (rs *restorer) readQueued() error {
 	number := orderNumber(rs.in.Uint())
-	ref := rs.byNumber.find(number)
+	ref := rs.findOrder(number)
 	o := rs.orderAt(ref)
 	if o == nil || !o.open() || o.level != 0 {
 		return fmt.Errorf("order %d is queued twice, or is not open", number)

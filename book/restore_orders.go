@@ -29,7 +29,7 @@ func (rs *restorer) readName(tag byte) error {
 	case tag == orderRecord && rs.orders.At(n.order).open():
 		rs.admit(s, n.order, rs.orders.At(n.order))
 		rs.unqueued++
-	case s.retiredCount == rs.bounds.ClOrdIDs:
+	case s.retired.Len() == rs.bounds.ClOrdIDs:
 		return fmt.Errorf("%.64q has more ClOrdIDs than the bound", s.compID)
 	default:
 		rs.retire(s, ref, retired)
@@ -42,12 +42,12 @@ func (rs *restorer) await(number orderNumber) (store.Ref, error) {
 	if number == 0 || number > rs.lastOrder {
 		return 0, fmt.Errorf("order %d was never accepted", number)
 	}
-	ref := rs.byNumber.find(number)
+	ref := rs.findOrder(number)
 	if ref == 0 {
 		var o *order
 		ref, o = rs.orders.Alloc()
-		*o = order{session: rs.current.position}
-		rs.byNumber.add(number, ref)
+		*o = order{number: number, session: rs.current.position}
+		rs.byNumber.Add(rs.numberHash(number), ref)
 		rs.awaited++
 	} else if o := rs.orders.At(ref); o.name != 0 || o.session != rs.current.position {
 		return 0, fmt.Errorf("order %d is repeated", number)

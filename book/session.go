@@ -15,9 +15,8 @@ type session struct {
 	open      orderList
 	openCount int
 
-	byClOrdID      store.Index // live and retired names
-	oldest, newest store.Ref   // the queue of retired names
-	retiredCount   int
+	byClOrdID store.Index // live and retired names
+	retired   store.Queue
 }
 
 // session returns a member's session, which starts with its first command.

@@ -2,9 +2,8 @@ package store
 
 // Index finds records by a hash of their key, which stays in the record. The zero value is empty.
 //
-// It is extendible hashing over linearly probed segments. Growth splits one small segment, so it never
+// It is extendible hashing over open-addressed segments. Growth splits one small segment, so it never
 // pauses, and removal leaves no tombstone, so endless churn allocates nothing, which Go's map does not promise.
-// Hashes must be seeded, or a member could choose keys that collide.
 type Index struct {
 	directory []*segment // by the top depth bits of a hash
 	depth     uint8
@@ -24,6 +23,10 @@ type slot struct {
 const (
 	minSlots = 16
 	maxSlots = 4096
+
+	// A probe steps over a whole run, so that runs that collide move aside together and do not pile up.
+	stride        = runLength + 1
+	strideInverse = 0xf0f0f0f1 // stride × strideInverse = 1 in 32 bits, so this turns a distance into steps
 )
 
 // Find returns the record with this hash that is accepts, or zero.
@@ -33,7 +36,7 @@ func (x *Index) Find(hash uint32, is func(Ref) bool) Ref {
 	}
 	slots := x.directory[x.position(hash)].slots
 	mask := uint32(len(slots) - 1)
-	for i := hash; ; i++ {
+	for i := hash; ; i += stride {
 		if s := slots[i&mask]; s.ref == 0 || s.hash == hash && is(s.ref) {
 			return s.ref
 		}
@@ -58,16 +61,22 @@ func (x *Index) Remove(hash uint32, ref Ref) {
 	slots, mask := seg.slots, uint32(len(seg.slots)-1)
 	hole := hash
 	for slots[hole&mask].ref != ref {
-		hole++
+		hole += stride
 	}
 	// Move up each later entry whose probe would otherwise stop at the hole.
-	for i := hole + 1; slots[i&mask].ref != 0; i++ {
-		if s := slots[i&mask]; (i-s.hash)&mask >= i-hole {
+	for i := hole + stride; slots[i&mask].ref != 0; i += stride {
+		if s := slots[i&mask]; (i-s.hash)*strideInverse&mask >= (i-hole)*strideInverse {
 			slots[hole&mask], hole = s, i
 		}
 	}
 	slots[hole&mask] = slot{}
 	seg.used--
+}
+
+// Touch reads the first slot for a hash, to bring it into the cache. The index must not be empty.
+func (x *Index) Touch(hash uint32) uint32 {
+	slots := x.directory[x.position(hash)].slots
+	return slots[hash&uint32(len(slots)-1)].hash
 }
 
 func (x *Index) position(hash uint32) uint64 { return uint64(hash) << (x.depth & 31) >> 32 }
@@ -113,7 +122,7 @@ func (seg *segment) add(s slot) {
 	mask := uint32(len(seg.slots) - 1)
 	i := s.hash
 	for seg.slots[i&mask].ref != 0 {
-		i++
+		i += stride
 	}
 	seg.slots[i&mask] = s
 	seg.used++

@@ -1,0 +1,120 @@
+package book_test
+
+import (
+	"bytes"
+	"io"
+	"math/rand/v2"
+	"runtime"
+	"testing"
+
+	"fixvenue/book"
+)
+
+const million = 1_000_000
+
+func BenchmarkApply(b *testing.B) {
+	for _, flow := range []struct {
+		name  string
+		start func(*driver) func()
+	}{
+		{"mixed/live=1000", func(d *driver) func() { return mixed(d, 1000) }},
+		{"mixed/live=1000000", func(d *driver) func() { return mixed(d, million) }},
+		{"mixed/live=1000/scattered-ids", func(d *driver) func() { d.scatter = true; return mixed(d, 1000) }},
+		{"round-trips", roundTrips},
+		{"replace-chain", replaceChain},
+	} {
+		b.Run(flow.name, func(b *testing.B) {
+			d := newDriver(book.StandardBounds())
+			step := flow.start(d)
+			settle(step)
+			heap := heapInUse()
+			b.ReportAllocs()
+			for b.Loop() {
+				step()
+			}
+			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "commands/s")
+			b.ReportMetric(heap, "heap-MiB")
+		})
+	}
+}
+
+// shapes are books of a million bids, from the deepest to the widest.
+var shapes = []struct {
+	name   string
+	levels int
+}{{"deep", 1}, {"even", 1000}, {"wide", million}}
+
+func millionBids(levels int) *driver {
+	d := newDriver(book.StandardBounds())
+	for _, i := range rand.New(rand.NewPCG(1, 2)).Perm(million) {
+		d.order(book.Buy, book.Price(1+i%levels), 1, book.Day)
+	}
+	return d
+}
+
+func BenchmarkSweep(b *testing.B) {
+	for _, shape := range shapes {
+		b.Run(shape.name, func(b *testing.B) {
+			events := make([]book.Event, 0, 2*million+1)
+			for b.Loop() {
+				b.StopTimer()
+				d := millionBids(shape.levels)
+				d.events = events
+				b.StartTimer()
+				d.order(book.Sell, 1, million, book.FOK)
+			}
+		})
+	}
+}
+
+func BenchmarkSnapshot(b *testing.B) {
+	for _, shape := range shapes {
+		b.Run(shape.name, func(b *testing.B) {
+			market := millionBids(shape.levels).market
+			data := snapshot(b, market.Freeze())
+			b.Run("freeze", func(b *testing.B) {
+				for b.Loop() {
+					market.Freeze()
+				}
+			})
+			b.Run("write", func(b *testing.B) {
+				b.SetBytes(int64(len(data)))
+				for b.Loop() {
+					if _, err := market.Freeze().WriteTo(io.Discard); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+			b.Run("restore", func(b *testing.B) {
+				for b.Loop() {
+					restore(b, data)
+				}
+			})
+		})
+	}
+}
+
+func heapInUse() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc) / (1 << 20)
+}
+
+func snapshot(tb testing.TB, image *book.Image) []byte {
+	tb.Helper()
+	var data bytes.Buffer
+	if n, err := image.WriteTo(&data); err != nil || n != int64(data.Len()) {
+		tb.Errorf("WriteTo = %d, %v after writing %d bytes", n, err, data.Len())
+	}
+	return data.Bytes()
+}
+
+func restore(tb testing.TB, data []byte) *book.Market {
+	tb.Helper()
+	market, err := book.Restore(bytes.NewReader(data))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return market
+}

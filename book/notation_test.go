@@ -1,0 +1,147 @@
+package book_test
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"fixvenue/book"
+)
+
+// The words of a transcript.
+var (
+	commandKinds = map[book.CommandKind]string{
+		book.NewOrder: "new", book.Cancel: "cancel", book.Replace: "replace", book.Status: "status", book.List: "list",
+		book.Tick: "tick", book.Logon: "logon", book.Disconnect: "disconnect", book.Fence: "fence",
+	}
+	eventKinds = map[book.EventKind]string{
+		book.Accepted: "Accepted", book.Rejected: "Rejected", book.Traded: "Traded", book.Canceled: "Canceled",
+		book.Replaced: "Replaced", book.Expired: "Expired", book.CancelRejected: "CancelRejected",
+		book.ReplaceRejected: "ReplaceRejected", book.StatusReported: "Status", book.Listed: "Listed", book.Noted: "Noted",
+	}
+	sides        = map[book.Side]string{book.Buy: "buy", book.Sell: "sell", book.SellShort: "short", book.SellShortExempt: "exempt", '9': "cross"}
+	ordTypes     = map[book.OrdType]string{book.MarketOrder: "market", '3': "stop"}
+	timesInForce = map[book.TimeInForce]string{book.Day: "day", book.GTC: "gtc", book.IOC: "ioc", book.FOK: "fok", '6': "gtd"}
+	statuses     = map[book.OrdStatus]string{
+		book.StatusNew: "new", book.StatusPartiallyFilled: "partial", book.StatusFilled: "filled",
+		book.StatusCanceled: "canceled", book.StatusRejected: "rejected", book.StatusExpired: "expired",
+	}
+	reasons = map[book.Reason]string{
+		book.UnknownSymbol: "UnknownSymbol", book.UnknownOrder: "UnknownOrder", book.DuplicateClOrdID: "Duplicate",
+		book.TooLate: "TooLate", book.UnsupportedSide: "UnsupportedSide", book.UnsupportedOrdType: "UnsupportedOrdType",
+		book.UnsupportedTimeInForce: "UnsupportedTimeInForce", book.UnsupportedInstruction: "UnsupportedInstruction",
+		book.BadPrice: "BadPrice", book.OffTick: "OffTick", book.BadQty: "BadQty", book.OffLot: "OffLot",
+		book.QtyNotAboveFilled: "QtyNotAboveFilled", book.OrderMismatch: "OrderMismatch", book.StaleClOrdID: "Stale",
+		book.TooManyOpenOrders: "TooManyOpenOrders", book.MemoTooLong: "MemoTooLong", book.NotProcessed: "NotProcessed",
+		book.NoLiquidity: "NoLiquidity", book.Disconnected: "Disconnected", book.BadClOrdID: "BadClOrdID",
+	}
+)
+
+// parseCommand reads a line such as "A replace b orig=a buy 10@100 gtc". Unless it says otherwise,
+// the symbol is X and a new order is a Day limit order.
+func parseCommand(t testing.TB, line string, now book.Time) book.Command {
+	words := strings.Fields(line)
+	cmd := book.Command{Time: now, Session: []byte(words[0]), Symbol: []byte("X")}
+	spelled(commandKinds, words[1], &cmd.Kind)
+	if cmd.Kind == book.NewOrder {
+		cmd.OrdType, cmd.TimeInForce = book.LimitOrder, book.Day
+	}
+	for _, word := range words[2:] {
+		key, value, isSetting := strings.Cut(word, "=")
+		qty, price, isAmount := strings.Cut(word, "@")
+		switch {
+		case isSetting:
+			parseSetting(t, &cmd, key, value)
+		case isAmount:
+			cmd.Qty, cmd.Price = book.Qty(number(t, qty)), book.Price(number(t, price))
+		case word == "resend":
+			cmd.PossResend = true
+		case word == "cancel-on-disconnect":
+			cmd.CancelOnDisconnect = true
+		case spelled(sides, word, &cmd.Side), spelled(ordTypes, word, &cmd.OrdType),
+			spelled(timesInForce, word, &cmd.TimeInForce), spelled(reasons, word, &cmd.Fault):
+		default:
+			cmd.ClOrdID = []byte(word)
+		}
+	}
+	return cmd
+}
+
+func parseSetting(t testing.TB, cmd *book.Command, key, value string) {
+	texts := map[string]*[]byte{"orig": &cmd.OrigClOrdID, "sym": &cmd.Symbol, "memo": &cmd.Memo, "req": &cmd.StatusReqID}
+	switch key {
+	case "id":
+		cmd.OrderID = book.OrderID(firstID + number(t, value))
+	case "tick":
+		cmd.TickSize = book.Price(number(t, value))
+	case "lot":
+		cmd.LotSize = book.Qty(number(t, value))
+	case "memo-length":
+		cmd.Memo = make([]byte, number(t, value))
+	case "at":
+		since, err := time.ParseDuration(value)
+		if err != nil {
+			t.Fatal(err)
+		}
+		cmd.Time = book.Time(since)
+	default:
+		*texts[key] = []byte(value)
+	}
+}
+
+// formatEvent writes every field that is neither zero nor a default of parseCommand, except those that
+// pair.apply checks. A star marks the answer to the request.
+func formatEvent(e *book.Event) string {
+	var words []string
+	add := func(present bool, format string, values ...any) {
+		if present {
+			words = append(words, fmt.Sprintf(format, values...))
+		}
+	}
+	add(true, "%s %s", e.Session, eventKinds[e.Kind])
+	if e.Request != (book.RequestID{}) {
+		words[0] += "*"
+	}
+	add(true, "%s %s", reasons[e.Reason], e.ClOrdID)
+	add(len(e.OrigClOrdID) > 0, "orig=%s", e.OrigClOrdID)
+	add(e.OrderID != 0, "id=%d", e.OrderID-firstID)
+	add(len(e.Symbol) > 0 && string(e.Symbol) != "X", "sym=%s", e.Symbol)
+	add(true, "%s", sides[e.Side])
+	add(e.Qty != 0 || e.Price != 0, "%d@%d", e.Qty, e.Price)
+	add(true, "%s", ordTypes[e.OrdType])
+	add(e.TimeInForce != book.Day, "%s", timesInForce[e.TimeInForce])
+	add(true, "%s", statuses[e.Status])
+	add(e.CumQty != 0 || e.AvgPx != 0, "cum=%d@%d", e.CumQty, e.AvgPx)
+	add(e.LeavesQty != 0, "leaves=%d", e.LeavesQty)
+	add(e.TradeID != 0 || e.LastQty != 0 || e.LastPx != 0, "trade%d=%d@%d", e.TradeID-firstID, e.LastQty, e.LastPx)
+	add(e.Maker, "maker")
+	add(len(e.Memo) > 0, "memo=%s", e.Memo)
+	add(len(e.StatusReqID) > 0, "req=%s", e.StatusReqID)
+	add(e.TickSize != 0 || e.LotSize != 0, "tick=%d lot=%d", e.TickSize, e.LotSize)
+	line := strings.Join(strings.Fields(strings.Join(words, " ")), " ")
+	return strings.ReplaceAll(line, largest, "MAX")
+}
+
+// largest is decimal.Max, which a transcript writes as MAX.
+const largest = "9000000000000000000"
+
+func number(t testing.TB, word string) int64 {
+	n, err := strconv.ParseInt(strings.Replace(word, "MAX", largest, 1), 10, 64)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return n
+}
+
+// spelled sets into to the value that word stands for, if there is one.
+func spelled[T comparable](words map[T]string, word string, into *T) bool {
+	for value, w := range words {
+		if w == word {
+			*into = value
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,109 @@
+package reference
+
+import (
+	"math/big"
+	"slices"
+	"time"
+
+	"fixvenue/book"
+)
+
+// order keeps its state as the event that would report it.
+type order struct {
+	book.Event
+	entered  time.Time
+	notional big.Int
+	refusal  book.Reason
+}
+
+func (m *Market) execute(o *order) {
+	in := m.instruments[string(o.Symbol)]
+	makers := o.makersAmong(in.resting)
+	if o.TimeInForce == book.FOK && !enough(makers, o.Qty) {
+		makers = nil
+	}
+	for _, maker := range makers {
+		if o.LeavesQty > 0 {
+			m.trade(o, maker)
+		}
+	}
+	switch {
+	case o.LeavesQty == 0:
+		m.close(o, book.StatusFilled)
+	case rests(o.OrdType, o.TimeInForce):
+		in.resting = append(in.resting, o)
+	default:
+		m.cancelUnasked(o, book.NoLiquidity)
+	}
+}
+
+// makersAmong returns the orders that o may trade with, in price-time priority.
+func (o *order) makersAmong(resting []*order) []*order {
+	worse := func(a, b book.Price) int {
+		if o.Side == book.Buy {
+			return int(a - b)
+		}
+		return int(b - a)
+	}
+	var makers []*order
+	for _, other := range resting {
+		opposite := (other.Side == book.Buy) != (o.Side == book.Buy)
+		if opposite && (o.OrdType == book.MarketOrder || worse(other.Price, o.Price) <= 0) {
+			makers = append(makers, other)
+		}
+	}
+	slices.SortStableFunc(makers, func(a, b *order) int { return worse(a.Price, b.Price) })
+	return makers
+}
+
+func enough(makers []*order, qty book.Qty) bool {
+	for _, maker := range makers {
+		qty -= min(qty, maker.LeavesQty)
+	}
+	return qty == 0
+}
+
+func (m *Market) trade(taker, maker *order) {
+	m.trades++
+	qty := min(taker.LeavesQty, maker.LeavesQty)
+	for _, o := range []*order{taker, maker} {
+		o.CumQty += qty
+		o.LeavesQty -= qty
+		o.Status = book.StatusPartiallyFilled
+		if o.LeavesQty == 0 {
+			o.Status = book.StatusFilled
+		}
+		o.notional.Add(&o.notional, new(big.Int).Mul(big.NewInt(int64(maker.Price)), big.NewInt(int64(qty))))
+		rounded := new(big.Int).Add(&o.notional, big.NewInt(int64(o.CumQty/2)))
+		o.AvgPx = book.Price(rounded.Div(rounded, big.NewInt(int64(o.CumQty))).Int64())
+
+		e := o.Event
+		e.LastPx, e.LastQty, e.TradeID, e.Maker = maker.Price, qty, book.TradeID(m.firstID+m.trades), o == maker
+		m.emit(book.Traded, e)
+	}
+	if maker.LeavesQty == 0 {
+		m.close(maker, book.StatusFilled)
+	}
+}
+
+func (m *Market) cancelUnasked(o *order, reason book.Reason) {
+	m.close(o, book.StatusCanceled)
+	e := o.Event
+	e.Reason = reason
+	m.emit(book.Canceled, e)
+}
+
+func (m *Market) close(o *order, status book.OrdStatus) {
+	o.Status, o.LeavesQty = status, 0
+	in, s := m.instruments[string(o.Symbol)], m.sessions[string(o.Session)]
+	in.resting, s.open = without(in.resting, o), without(s.open, o)
+	m.retire(s, o.ClOrdID)
+}
+
+func without(orders []*order, o *order) []*order {
+	return slices.DeleteFunc(orders, func(other *order) bool { return other == o })
+}
+
+func rests(ordType book.OrdType, timeInForce book.TimeInForce) bool {
+	return ordType != book.MarketOrder && timeInForce != book.IOC && timeInForce != book.FOK
+}

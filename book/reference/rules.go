@@ -1,0 +1,71 @@
+package reference
+
+import (
+	"bytes"
+	"cmp"
+
+	"fixvenue/book"
+	"fixvenue/spec/decimal"
+)
+
+var (
+	directions   = map[book.Side]int{book.Buy: +1, book.Sell: -1, book.SellShort: -1, book.SellShortExempt: -1}
+	ordTypes     = map[book.OrdType]bool{book.LimitOrder: true, book.MarketOrder: true}
+	timesInForce = map[book.TimeInForce]bool{book.Day: true, book.GTC: true, book.IOC: true, book.FOK: true}
+)
+
+// checkOrder returns the first rule that a NewOrder breaks.
+func (m *Market) checkOrder(s *session) book.Reason {
+	c := &m.cmd
+	in := m.instruments[string(c.Symbol)]
+	if in == nil {
+		return cmp.Or(c.Fault, book.UnknownSymbol)
+	}
+	return cmp.Or(
+		c.Fault,
+		when(directions[c.Side] == 0, book.UnsupportedSide),
+		when(!ordTypes[c.OrdType], book.UnsupportedOrdType),
+		when(!timesInForce[c.TimeInForce], book.UnsupportedTimeInForce),
+		checkAmount(c.Qty, in.lot, book.BadQty, book.OffLot),
+		when(c.OrdType == book.LimitOrder, checkAmount(c.Price, in.tick, book.BadPrice, book.OffTick)),
+		when(rests(c.OrdType, c.TimeInForce) && len(s.open) >= m.bounds.OpenOrders, book.TooManyOpenOrders),
+	)
+}
+
+// checkAmendment returns the first rule that a Cancel or a Replace breaks.
+func (m *Market) checkAmendment(o *order) book.Reason {
+	c := &m.cmd
+	if o == nil {
+		return cmp.Or(c.Fault, book.UnknownOrder)
+	}
+	reason := cmp.Or(
+		c.Fault,
+		when(o.LeavesQty == 0, book.TooLate),
+		when(len(c.Symbol) > 0 && !bytes.Equal(c.Symbol, o.Symbol), book.OrderMismatch),
+		when(c.Side != 0 && directions[c.Side] != directions[o.Side], book.OrderMismatch),
+		when(c.OrderID != 0 && c.OrderID != o.OrderID, book.OrderMismatch),
+		when(c.Kind == book.Replace && c.OrdType != 0 && c.OrdType != o.OrdType, book.OrderMismatch),
+		when(len(c.OrigClOrdID) > 0 && !bytes.Equal(c.OrigClOrdID, o.ClOrdID), book.StaleClOrdID),
+	)
+	if reason != 0 || c.Kind == book.Cancel {
+		return reason
+	}
+	in := m.instruments[string(o.Symbol)]
+	return cmp.Or(
+		when(c.TimeInForce != 0 && c.TimeInForce != book.Day && c.TimeInForce != book.GTC, book.UnsupportedTimeInForce),
+		checkAmount(c.Qty, in.lot, book.BadQty, book.OffLot),
+		checkAmount(c.Price, in.tick, book.BadPrice, book.OffTick),
+		when(c.Qty <= o.CumQty, book.QtyNotAboveFilled),
+	)
+}
+
+func checkAmount[T book.Price | book.Qty](amount, step T, bad, offStep book.Reason) book.Reason {
+	return cmp.Or(when(amount <= 0 || amount > decimal.Max, bad), when(amount%step != 0, offStep))
+}
+
+func when(broken bool, reason book.Reason) book.Reason {
+	if broken {
+		return reason
+	}
+	return 0
+}
