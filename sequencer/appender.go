@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"sync"
 
 	"fixvenue/spec/record"
 )
@@ -15,7 +14,7 @@ type Appender struct {
 	stream Stream
 	writer record.Writer
 
-	mu      sync.Mutex
+	turn    chan struct{} // held while a batch is in flight
 	counter uint64
 }
 
@@ -24,7 +23,7 @@ const MaxItems = MaxRecord - record.MaxHeader
 
 // NewAppender returns an appender with a new name.
 func NewAppender(log Log, stream Stream) *Appender {
-	return &Appender{log: log, stream: stream, writer: record.Writer(rand.Uint64())}
+	return &Appender{log: log, stream: stream, writer: record.Writer(rand.Uint64()), turn: make(chan struct{}, 1)}
 }
 
 // Writer is the name that the appender's batches carry.
@@ -32,8 +31,8 @@ func (a *Appender) Writer() record.Writer { return a.writer }
 
 // Append adds a copy of batch to the stream, and returns the record that it made.
 func (a *Appender) Append(ctx context.Context, batch record.Batch) (Record, error) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
+	a.turn <- struct{}{}
+	defer func() { <-a.turn }()
 	a.counter++
 	batch.Writer, batch.Counter = a.writer, a.counter
 	data := batch.Encode()

@@ -23,7 +23,7 @@ type Engine struct {
 	ticker    *sequencer.Appender
 	wanted    wake.Signal // the publisher may have work
 	saves     chan *snapshot
-	takeovers sync.Mutex // one at a time
+	takeovers chan struct{} // held during one
 
 	// Only the matching goroutine uses these.
 	market   *book.Market
@@ -61,7 +61,7 @@ type Epochs interface {
 // Open returns a standby that has the shard's latest snapshot loaded.
 func Open(ctx context.Context, opts Options) (*Engine, error) {
 	opts.Logger = opts.Logger.With("engine", opts.Node, "shard", opts.Shard)
-	e := &Engine{Options: opts, market: book.New(opts.Shard), wanted: wake.New(), saves: make(chan *snapshot, 1)}
+	e := &Engine{Options: opts, market: book.New(opts.Shard), wanted: wake.New(), saves: make(chan *snapshot, 1), takeovers: make(chan struct{}, 1)}
 	e.changed.L = &e.mu
 	e.publisher = sequencer.NewAppender(e.Log, e.stream(sequencer.Events))
 	e.ticker = sequencer.NewAppender(e.Log, e.stream(sequencer.Commands))

@@ -1,0 +1,26 @@
+LINT_VERSION := v2.15.0
+LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
+
+.PHONY: run build test test-cluster lint bench
+
+run: ## Start the venue: ./fixvenue.yaml if there is one, else the demo
+	go run ./cmd/fixvenue up
+
+build: ## Write the binary to ./fixvenue
+	CGO_ENABLED=0 go build -o fixvenue ./cmd/fixvenue
+
+test: ## Needs only Go
+	go test ./...
+
+test-cluster: ## On real Apache Kafka and etcd, which it fetches and starts; needs Java 17 and Maven
+	go test -tags cluster -count=1 -timeout 15m ./test/cluster/...
+
+lint: $(LINT)
+	go vet -tags cluster ./...
+	$(LINT) run
+
+bench: ## Beside the QuickFIX C++ baseline; needs Linux, g++, libquickfix-dev and iproute2
+	go run ./test/bench $(BENCH)
+
+$(LINT):
+	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
