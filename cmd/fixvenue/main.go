@@ -43,6 +43,7 @@ func rootCommand() *cobra.Command {
 	}
 	root.PersistentFlags().String("config", "", "configuration `file` (default: ./fixvenue.yaml if there is one, else the demo venue)")
 	root.AddCommand(
+		upCommand(),
 		initCommand(),
 		configCommand(),
 		passwdCommand(),

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"strings"
+
+	"fixvenue/config"
+	"fixvenue/spec/decimal"
+)
+
+// greet says where to connect and what to try.
+func greet(out io.Writer, cfg *config.Venue, fixAddress, adminAddress string) {
+	var text strings.Builder
+	row := func(name, format string, args ...any) {
+		fmt.Fprintf(&text, "  %-12s %s\n", name, fmt.Sprintf(format, args...))
+	}
+	transport, source, log, client := "", "the demo venue; `"+program()+" init` writes a file to edit", cfg.DataDir, program()+" client"
+	if cfg.FIX.TLS != nil {
+		transport = ", TLS"
+	}
+	if cfg.Source != "" {
+		source, client = cfg.Source, client+" --config "+shellWord(cfg.Source)
+	}
+	if cfg.Kafka != nil {
+		log = "Kafka at " + strings.Join(cfg.Kafka.Brokers, ", ")
+	}
+	text.WriteString("fixvenue is ready.\n\n")
+	row("FIX", "%s (TargetCompID %s%s)", fixAddress, cfg.CompID, transport)
+	row("Health", "http://%s/readyz", adminAddress)
+	row("Sessions", "%s", some(cfg.Sessions, func(s config.Session) string { return s.CompID + " (" + s.Version.String() + ")" }))
+	row("Instruments", "%s", some(cfg.Instruments, func(i config.Instrument) string { return i.Symbol }))
+	row("Data", "%s", log)
+	row("Config", "%s", source)
+	if len(cfg.Instruments) > 0 && len(cfg.Sessions) > 0 {
+		first := cfg.Instruments[0]
+		order := fmt.Sprintf("%s %s @ %s", times(100, int64(first.Lot)), shellWord(first.Symbol), times(1050, int64(first.Tick)))
+		fmt.Fprintf(&text, "\nMake a trade from a second terminal:\n\n  %s sell %s\n  %s buy %s\n", client, order, client, order)
+	}
+	_, _ = fmt.Fprintln(out, text.String())
+}
+
+// some names the first few of a list.
+func some[T any](list []T, name func(T) string) string {
+	const shown = 6
+	var names []string
+	for _, item := range list[:min(len(list), shown)] {
+		names = append(names, name(item))
+	}
+	if len(list) > shown {
+		names = append(names, fmt.Sprintf("and %d more", len(list)-shown))
+	}
+	return strings.Join(names, ", ")
+}
+
+func times(n, step int64) string { return decimal.Format(step * min(n, decimal.Max/step)) }
+
+// program is how the user can run this binary again. The one that `go run` builds is in Go's cache.
+func program() string {
+	if strings.Contains(os.Args[0], "go-build") {
+		return "go run ./cmd/fixvenue"
+	}
+	return shellWord(os.Args[0])
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:-]+$`)
+
+func shellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
