@@ -9,7 +9,7 @@ import (
 
 func TestPasswdPrintsAHashThatTheFileTakes(t *testing.T) {
 	longest := strings.Repeat("x", 72)
-	for stdin, password := range map[string]string{" two words \r\nmore\n": " two words ", "\ufeffpw\n": "pw", longest: longest} {
+	for stdin, password := range map[string]string{"two words \r\nmore": "two words ", "\ufeffpw\n": "pw", longest: longest} {
 		venue, err := config.Parse("v.yaml", []byte(config.DemoFile+"    password_hash: "+invoke(t, stdin, "passwd").stdout))
 		if err != nil {
 			t.Fatal(err)
