@@ -1,0 +1,153 @@
+// Package kafkalog is the sequencer.Log on Apache Kafka: a stream is a partition, and an append returns once
+// every in-sync replica has it. No call is ever retried here, so a record lands twice only if the caller sends
+// it twice. It refuses topics that could lose a record.
+//
+// It uses kafka-go's Client alone, because its Writer retries in silence and its Reader skips deleted offsets.
+package kafkalog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/segmentio/kafka-go"
+
+	"fixvenue/sequencer"
+)
+
+// Log is a sequencer.Log on Kafka.
+type Log struct {
+	partitions map[sequencer.Stream]*partition // fixed at Open
+	stop       context.CancelFunc
+}
+
+var _ sequencer.Log = (*Log)(nil)
+
+// partition has a link of its own, so that one stream's trouble resets no other's connections.
+type partition struct {
+	link
+	topic string
+	index int
+}
+
+const (
+	longPoll = time.Second
+
+	// maxFetch bounds memory: kafka-go decodes each record batch, however small, into a 64 KiB page, so a fetch
+	// can take a thousand times its size. A larger batch still comes whole.
+	maxFetch = 128 << 10
+)
+
+// Append makes one attempt, of at most five seconds.
+func (l *Log) Append(ctx context.Context, stream sequencer.Stream, record []byte) (sequencer.Offset, error) {
+	return attempt(ctx, l, "append to", stream, func(ctx context.Context, p *partition) (sequencer.Offset, error) {
+		if len(record) > sequencer.MaxRecord {
+			return 0, refuse("a record of %d bytes is over the limit of %d", len(record), sequencer.MaxRecord)
+		}
+		res, err := p.client.Produce(ctx, &kafka.ProduceRequest{
+			Topic: p.topic, Partition: p.index, RequiredAcks: kafka.RequireAll,
+			Records: kafka.NewRecordReader(kafka.Record{Value: kafka.NewBytes(record)}),
+		})
+		if err != nil {
+			return 0, err
+		}
+		return sequencer.Offset(res.BaseOffset), res.Error
+	})
+}
+
+// Read polls until there is a record. It sees only those that every in-sync replica has.
+func (l *Log) Read(ctx context.Context, stream sequencer.Stream, from sequencer.Offset, limit int) ([]sequencer.Record, error) {
+	for {
+		records, err := attempt(ctx, l, "read", stream, func(ctx context.Context, p *partition) ([]sequencer.Record, error) {
+			return p.fetch(ctx, from, limit)
+		})
+		if len(records) > 0 || err != nil {
+			return records, err
+		}
+	}
+}
+
+// End returns the partition's high watermark.
+func (l *Log) End(ctx context.Context, stream sequencer.Stream) (sequencer.Offset, error) {
+	return attempt(ctx, l, "find the end of", stream, func(ctx context.Context, p *partition) (sequencer.Offset, error) {
+		res, err := p.client.ListOffsets(ctx, &kafka.ListOffsetsRequest{
+			Topics: map[string][]kafka.OffsetRequest{p.topic: {kafka.LastOffsetOf(p.index)}},
+		})
+		if err != nil {
+			return 0, err
+		}
+		found := res.Topics[p.topic][0]
+		return sequencer.Offset(found.LastOffset), found.Error
+	})
+}
+
+// Flush has nothing to do: a record is replicated before Append or Read returns it.
+func (l *Log) Flush(context.Context) error { return nil }
+
+// Close ends the calls in progress and closes the connections.
+func (l *Log) Close() error {
+	l.stop()
+	for _, p := range l.partitions {
+		p.reset()
+	}
+	return nil
+}
+
+func attempt[T any](ctx context.Context, l *Log, doing string, stream sequencer.Stream, call func(context.Context, *partition) (T, error)) (T, error) {
+	var result, none T
+	p, ok := l.partitions[stream]
+	if !ok {
+		return none, fmt.Errorf("the log has no stream %s", stream)
+	}
+	err := p.do(ctx, func(ctx context.Context) (err error) {
+		result, err = call(ctx, p)
+		return err
+	})
+	if err != nil {
+		return none, fmt.Errorf("%s Kafka topic %s, partition %d: %w", doing, p.topic, p.index, err)
+	}
+	return result, nil
+}
+
+func (p *partition) fetch(ctx context.Context, from sequencer.Offset, limit int) ([]sequencer.Record, error) {
+	if from < 0 { // kafka-go would take -1 and -2 to mean the last and the first offset
+		return nil, refuse("offset %d is negative", from)
+	}
+	res, err := p.client.Fetch(ctx, &kafka.FetchRequest{
+		Topic: p.topic, Partition: p.index, Offset: int64(from),
+		MinBytes: 1, // at zero the broker would not wait
+		MaxBytes: int64(min(max(limit, 1), maxFetch)), MaxWait: longPoll,
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case errors.Is(res.Error, kafka.OffsetOutOfRange):
+		return nil, refuse("offset %d has been deleted, or is beyond the end", from)
+	case res.Error != nil:
+		return nil, res.Error
+	}
+
+	var records []sequencer.Record
+	for {
+		fetched, err := res.Records.ReadRecord()
+		if errors.Is(err, io.EOF) {
+			return records, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		// A batch comes whole, so it may start before the offset that was asked for.
+		if offset := sequencer.Offset(fetched.Offset); offset >= from && (limit > 0 || len(records) == 0) {
+			data, err := kafka.ReadAll(fetched.Value)
+			if err != nil {
+				return nil, err
+			}
+			records, limit = append(records, sequencer.Record{Offset: offset, Data: data}), limit-len(data)
+		}
+		if fetched.Value != nil {
+			_ = fetched.Value.Close() // it only returns the page to its pool
+		}
+	}
+}
