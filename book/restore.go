@@ -16,6 +16,7 @@ type restorer struct {
 	current  *session
 	awaited  int // orders that an alias has named and no record has yet described
 	unqueued int // open orders that have no place in a queue yet
+	queues   []restoredQueue
 }
 
 // Restore reads a snapshot that an Image wrote, and nothing past its end.
@@ -46,7 +47,11 @@ func restore(r io.Reader) (*Market, error) {
 	if rs.awaited > 0 || rs.unqueued > 0 {
 		rs.in.Fail(fmt.Errorf("%d orders are missing, and %d are in no queue", rs.awaited, rs.unqueued))
 	}
-	return rs.Market, rs.in.Err()
+	if err := rs.in.Err(); err != nil {
+		return nil, err
+	}
+	rs.buildLadders()
+	return rs.Market, nil
 }
 
 func (rs *restorer) readHeader() error {
@@ -87,18 +92,5 @@ func (rs *restorer) readInstrument() error {
 		return fmt.Errorf("instrument %.32q is impossible or repeated", symbol)
 	}
 	rs.addInstrument(symbol, tick, lot)
-	return nil
-}
-
-func (rs *restorer) readQueued() error {
-	number := orderNumber(rs.in.Uint())
-	ref := rs.findOrder(number)
-	o := rs.orderAt(ref)
-	if o == nil || !o.open() || o.level != 0 {
-		return fmt.Errorf("order %d is queued twice, or is not open", number)
-	}
-	own, _ := rs.instruments.find(rs.texts.Bytes(o.symbol)).sides(o.side)
-	rs.rest(own, ref, o)
-	rs.unqueued--
 	return nil
 }
