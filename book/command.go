@@ -44,5 +44,6 @@ const (
 	Tick       CommandKind = 6 // the active engine's clock, which alone rolls the day
 	Logon      CommandKind = 7 // record the session's choice of cancel on disconnect
 	Disconnect CommandKind = 8
-	Fence      CommandKind = 9 // the session has a new owner, so its old connection is gone
+	Fence      CommandKind = 9  // the session has a new owner, so its old connection is gone
+	Probe      CommandKind = 10 // changes nothing; replicas compare their state at it, by the name in ClOrdID
 )

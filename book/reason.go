@@ -26,4 +26,5 @@ const (
 	NoLiquidity            Reason = 19 // what is left of a market, IOC or FOK order
 	Disconnected           Reason = 20 // cancel on disconnect
 	BadClOrdID             Reason = 21 // empty or longer than MaxIDLength, and so not remembered
+	ShardUnavailable       Reason = 22 // from a gateway: the shard has stopped answering
 )

@@ -36,6 +36,11 @@ func LoadWithoutSecrets(path string) (*Venue, error) {
 	return (&reader{file: path}).load()
 }
 
+// LoadForCluster is LoadWithoutSecrets, but for those under kafka and etcd. Engines and operators' tools use it.
+func LoadForCluster(path string) (*Venue, error) {
+	return (&reader{file: path, services: true}).load()
+}
+
 // Parse is Load for text that is already read. Relative paths start from the folder of name.
 func Parse(name string, text []byte) (*Venue, error) {
 	return (&reader{file: name, secrets: true}).parse(text)
@@ -45,6 +50,7 @@ func Parse(name string, text []byte) (*Venue, error) {
 type reader struct {
 	file     string
 	secrets  bool // whether to resolve variables and certificate files
+	services bool // whether to resolve those of Kafka and etcd even so
 	mistakes Mistakes
 	reported map[finding]bool
 }

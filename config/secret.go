@@ -23,7 +23,7 @@ func (v value) passwordFromEnv() Password {
 	case !variableName.MatchString(name):
 		v.fail("is not the name of an environment variable; write the bare name without $, such as BROKER1_SECRET")
 		return Password{}
-	case !v.reader.secrets:
+	case !v.resolved():
 		return Password{Env: name}
 	}
 	password, err := PasswordFrom(name)
@@ -52,4 +52,9 @@ func (v value) passwordHash() string {
 		v.fail("is not a bcrypt hash; paste the 60 characters that `fixvenue passwd` prints")
 	}
 	return hash
+}
+
+// resolved reports whether the variable or the file that a value names is wanted.
+func (v value) resolved() bool {
+	return v.reader.secrets || v.reader.services && (strings.HasPrefix(v.key, "kafka.") || strings.HasPrefix(v.key, "etcd."))
 }

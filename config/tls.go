@@ -78,7 +78,7 @@ func ParseCertPool(text []byte) (*x509.CertPool, error) {
 // contents returns the file that the value names, or nil if it is absent, unreadable or not wanted.
 func (v value) contents() []byte {
 	path := v.path("")
-	if path == "" || !v.reader.secrets {
+	if path == "" || !v.resolved() {
 		return nil
 	}
 	text, err := readFile(path)

@@ -17,9 +17,8 @@ type feed struct {
 	keeper *Keeper
 	stream sequencer.Stream
 
-	mu     sync.Mutex
-	listed sync.Cond
-	heard  time.Time
+	mu    sync.Mutex
+	heard time.Time
 	feedState
 }
 
@@ -32,13 +31,13 @@ type feedState struct {
 
 // run is consecutive events for one session.
 type run struct {
-	first  book.EventNum
-	events record.Items
+	first, last book.EventNum
+	events      record.Items
 }
 
 func newFeed(k *Keeper, shard int) *feed {
 	f := &feed{keeper: k, stream: sequencer.Stream{Topic: sequencer.Events, Shard: shard}}
-	f.Instruments, f.Mailboxes, f.listed.L = map[string]instrument{}, map[string]*mailbox{}, &f.mu
+	f.Instruments, f.Mailboxes = map[string]instrument{}, map[string]*mailbox{}
 	return f
 }
 
@@ -74,7 +73,7 @@ func (f *feed) sort(rec sequencer.Record) error {
 
 func eachRun(events record.Items, first book.EventNum, visit func(session []byte, r run) error) error {
 	var session []byte
-	current := run{first, events}
+	current := run{first: first, events: events}
 	for number := first; len(events) > 0; number++ {
 		rest := events
 		item, err := events.Next()
@@ -87,9 +86,9 @@ func eachRun(events record.Items, first book.EventNum, visit func(session []byte
 			if err := visit(session, current); err != nil {
 				return err
 			}
-			current = run{number, rest}
+			current = run{first: number, events: rest}
 		}
-		session = next
+		session, current.last = next, number
 	}
 	if len(current.events) == 0 {
 		return nil
@@ -136,4 +135,10 @@ func (f *feed) parcelAfter(box *mailbox, reported book.EventNum) (parcel, bool) 
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return box.after(reported)
+}
+
+func (f *feed) newest(box *mailbox) book.EventNum {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return box.Newest
 }

@@ -59,7 +59,8 @@ func (v *venue) start() *gateway {
 	g.keeper, err = Open(g.ctx, Options{Shards: 1, Log: holdingLog{v.log, &g.held}, Epochs: v.log, CheckpointEvery: 5000, Logger: quiet})
 	v.must(err)
 	go func() { _ = g.keeper.Run(g.ctx) }()
-	v.must(g.keeper.List(g.ctx, []config.Instrument{{Symbol: "X", Tick: decimal.One, Lot: decimal.One}}))
+	g.keeper.List([]config.Instrument{{Symbol: "X", Tick: decimal.One, Lot: decimal.One}})
+	synctest.Wait()
 	return g
 }
 
@@ -96,10 +97,9 @@ type member struct {
 }
 
 func (g *gateway) connect(compID string) *member {
-	s, err := g.keeper.Own(g.ctx, compID)
-	g.must(err)
+	var err error
 	m := &member{gateway: g, pumped: make(chan error, 1)}
-	m.line, err = s.Connect(g.ctx, Terms{Encoder: fix.NewEncoder(fix.FIX44, "VENUE", compID, fix.Millis), InFlight: 1000})
+	m.line, err = g.keeper.Connect(g.ctx, compID, Terms{Encoder: fix.NewEncoder(fix.FIX44, "VENUE", compID, fix.Millis), InFlight: 1000})
 	g.must(err)
 	m.line.SetReporting(true)
 	go func() { m.pumped <- m.line.Pump(g.ctx, m) }()

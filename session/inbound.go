@@ -1,11 +1,7 @@
 package session
 
 import (
-	"context"
-	"time"
-
 	"fixvenue/book"
-	"fixvenue/internal/wake"
 	"fixvenue/spec/record"
 )
 
@@ -16,38 +12,32 @@ type Inbound struct {
 	Data      []byte
 }
 
-// Credit returns how many more requests the session may have in flight. At its limit it waits up to patience for an
-// answer. Answers only flow while reports do, so at other times there is always credit for one message.
-func (l *Line) Credit(ctx context.Context, patience time.Duration) int {
-	s := l.session
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	open := func() bool { return l.ended || !l.reporting || s.unanswered < l.terms.InFlight }
-	if !open() {
-		ctx, cancel := context.WithTimeout(ctx, patience)
-		defer cancel()
-		if wake.Until(ctx, &s.changed, open) != nil {
-			return 0
-		}
-	}
-	return max(1, l.terms.InFlight-s.unanswered)
-}
-
 // Take accepts a request. One entry holds it and uses up its number; cmd is sequenced once that is committed.
-func (l *Line) Take(in Inbound, cmd *book.Command) {
+// It reports false, having done nothing, if too many requests are already waiting for a shard that does not answer.
+func (l *Line) Take(in Inbound, cmd *book.Command) bool {
 	s := l.session
 	shard := s.keeper.shardOf(cmd.Symbol)
 	if !l.lock() {
-		return
+		return true
+	}
+	if l.overflows(shard, cmd, in.Time) {
+		s.mu.Unlock()
+		return false
+	}
+	if cmd.PossResend && cmd.Kind != book.Cancel && s.refused.has(cmd.ClOrdID) {
+		cmd.Fault = book.NotProcessed
 	}
 	p := &s.position
 	s.add(&record.Entry{Kind: record.Taken, Time: in.Time, Resets: p.Resets, MsgSeqNum: in.MsgSeqNum, Shard: shard, Data: in.Data})
 	cmd.Time, cmd.Request = in.Time, book.RequestID{Resets: p.Resets, MsgSeqNum: in.MsgSeqNum}
 	s.submit(shard, cmd)
 	p.NextIn = in.MsgSeqNum + 1
-	p.Cursors[shard].Unanswered++
+	if p.Cursors[shard].Unanswered++; p.Cursors[shard].Unanswered == 1 {
+		s.owedSince[shard] = Now()
+	}
 	s.unanswered++
 	s.unlock()
+	return true
 }
 
 // Note journals input that becomes no command, as record.Received or record.Garbled.
@@ -64,12 +54,4 @@ func (l *Line) Expect(next uint64) {
 		l.session.position.NextIn = next
 		l.session.unlock()
 	}
-}
-
-// AwaitAnswers waits until every request taken has been answered, or no more can be.
-func (l *Line) AwaitAnswers(ctx context.Context) error {
-	s := l.session
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return wake.Until(ctx, &s.changed, func() bool { return l.ended || l.loggedOut || s.unanswered == 0 })
 }

@@ -1,12 +1,10 @@
 package session
 
 import (
-	"context"
 	"slices"
 
 	"fixvenue/book"
 	"fixvenue/config"
-	"fixvenue/internal/wake"
 	"fixvenue/spec/decimal"
 	"fixvenue/spec/record"
 )
@@ -17,9 +15,9 @@ type instrument struct {
 	Lot  book.Qty
 }
 
-// List opens for trading each instrument that no shard has listed, and waits until they are all open.
-// The log has the last word on the others.
-func (k *Keeper) List(ctx context.Context, instruments []config.Instrument) error {
+// List opens for trading each instrument that no shard has listed. The log has the last word on the others.
+// It does not wait, since orders for a new instrument follow it to the same shard.
+func (k *Keeper) List(instruments []config.Instrument) {
 	var asked []config.Instrument
 	for _, want := range instruments {
 		switch have, listed := k.listing(want.Symbol); {
@@ -32,17 +30,10 @@ func (k *Keeper) List(ctx context.Context, instruments []config.Instrument) erro
 				"symbol", have.Symbol, "tick", decimal.Format(int64(have.Tick)), "lot", decimal.Format(int64(have.Lot)), "shard", have.Shard)
 		}
 	}
-	for _, want := range asked {
-		f := k.feeds[want.Shard]
-		f.mu.Lock()
-		err := wake.Until(ctx, &f.listed, func() bool { return f.Instruments[want.Symbol] != instrument{} })
-		f.mu.Unlock()
-		if err != nil {
-			return err
-		}
-	}
+	k.mu.Lock()
+	k.asked = append(k.asked, asked...)
+	k.mu.Unlock()
 	k.route()
-	return nil
 }
 
 func (k *Keeper) listing(symbol string) (config.Instrument, bool) {
@@ -66,7 +57,6 @@ func (f *feed) noteListings(events record.Items) error {
 		}
 		if ev.Kind == book.Listed && ev.Reason == 0 {
 			f.Instruments[string(ev.Symbol)] = instrument{ev.TickSize, ev.LotSize}
-			f.listed.Broadcast()
 		}
 	}
 	return nil
@@ -77,6 +67,9 @@ func (k *Keeper) route() {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	routes := map[string]int{}
+	for _, instrument := range k.asked {
+		routes[instrument.Symbol] = instrument.Shard
+	}
 	for shard, f := range slices.Backward(k.feeds) {
 		f.mu.Lock()
 		for symbol := range f.Instruments {

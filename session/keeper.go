@@ -6,6 +6,7 @@ package session
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"fixvenue/book"
+	"fixvenue/config"
 	"fixvenue/internal/wake"
 	"fixvenue/sequencer"
 	"fixvenue/spec/record"
@@ -25,6 +27,7 @@ type Keeper struct {
 	appender   *sequencer.Appender
 	sequencers []*sequencer.Sequencer
 	feeds      []*feed
+	asked      []config.Instrument            // under mu: those that List has submitted
 	routes     atomic.Pointer[map[string]int] // symbol to shard
 	work       wake.Signal
 	unsaved    atomic.Int64 // the cost of replaying what came after the last checkpoint
@@ -86,6 +89,7 @@ func Open(ctx context.Context, opts Options) (*Keeper, error) {
 		if err := sequencer.CatchUp(ctx, k.Log, f.stream, f.Reader.Next, f.read); err != nil {
 			return nil, err
 		}
+		f.heard = time.Time{} // history says nothing of whether the shard is alive
 	}
 	k.route()
 	return k, nil
@@ -145,6 +149,21 @@ func (k *Keeper) Refuse(ctx context.Context, compID []byte, entries ...record.En
 		return err
 	}
 	return k.Log.Flush(ctx)
+}
+
+// Connected returns the sessions that have a connection to this gateway.
+func (k *Keeper) Connected() (compIDs []string) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for compID, s := range k.owned {
+		s.mu.Lock()
+		if s.line != nil && !s.line.ended {
+			compIDs = append(compIDs, compID)
+		}
+		s.mu.Unlock()
+	}
+	slices.Sort(compIDs)
+	return compIDs
 }
 
 // Stall returns how long it is since the journal last answered. When all is well it is a fraction of a second.

@@ -22,7 +22,10 @@ type account struct {
 	record.Position
 	// Trail links to the sections whose numbers are prefixes, in binary, of the latest one's: for 13, those are
 	// 8, 12 and 13. They are all that later sections can skip back to.
-	Trail []record.Link
+	Trail   []record.Link
+	Refused refusedIDs `json:",omitempty"`
+
+	claiming chan struct{} // held while this gateway is taking the session over
 }
 
 // typicalMessage turns journal bytes into the messages by which checkpoints are paced.
@@ -33,6 +36,9 @@ func (l *ledger) account(name []byte) *account {
 	if a == nil {
 		a = &account{Position: record.Position{Mark: record.Mark{NextOut: 1}, NextIn: 1}}
 		l.Accounts[string(name)] = a
+	}
+	if a.claiming == nil {
+		a.claiming = make(chan struct{}, 1)
 	}
 	return a
 }
@@ -81,6 +87,7 @@ func (k *Keeper) post(rec sequencer.Record) error {
 			k.fenced(string(section.Session), a.Owner)
 		default:
 			a.Mark, a.NextIn, a.Cursors = section.Mark, section.NextIn, append(a.Cursors[:0], section.Cursors...)
+			a.Refused.add(section.Refused...)
 			a.Trail = append(a.kept(section.Number), record.Link{Offset: int64(rec.Offset), Number: section.Number, Mark: section.Mark})
 			for shard, cursor := range a.Cursors[:min(len(a.Cursors), len(k.feeds))] {
 				k.feeds[shard].delivered(section.Session, cursor.Event)

@@ -46,8 +46,8 @@ type Terms struct {
 // ErrEnded means that the line has ended.
 var ErrEnded = errors.New("the connection has ended")
 
-// Connect starts a line. The session's last line must have been closed.
-func (s *Session) Connect(ctx context.Context, terms Terms) (*Line, error) {
+// connect returns once the journal has the connection. That proves the session is still ours, before its numbers are used.
+func (s *Session) connect(ctx context.Context, terms Terms) (*Line, error) {
 	l := &Line{session: s, terms: terms, encoder: terms.Encoder, released: wake.New(), mail: wake.New()}
 	s.mu.Lock()
 	err := wake.Until(ctx, &s.changed, func() bool { return s.lost != nil || len(s.open.entries) < maxDraft })
@@ -62,6 +62,16 @@ func (s *Session) Connect(ctx context.Context, terms Terms) (*Line, error) {
 	s.add(&record.Entry{Kind: record.Connected, Time: Now(), Data: []byte(terms.Address)})
 	l.tellBooks(book.Logon)
 	s.unlock()
+
+	s.mu.Lock()
+	err = wake.Until(ctx, &s.changed, func() bool { return s.lost != nil || len(s.open.entries)+len(s.flying.entries) == 0 })
+	err = errors.Join(err, s.lost)
+	s.mu.Unlock()
+	if err != nil {
+		l.End(err.Error())
+		l.Close()
+		return nil, err
+	}
 	return l, nil
 }
 

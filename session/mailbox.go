@@ -13,6 +13,7 @@ import (
 // stay in the log, so a member that is away or slow costs a bounded amount of memory.
 type mailbox struct {
 	Delivered book.EventNum
+	Newest    book.EventNum // the session's last event
 	Parcels   []parcel
 
 	name   string
@@ -38,7 +39,7 @@ const (
 
 // put adds a run of the record that p describes.
 func (m *mailbox) put(p parcel, r run) {
-	if p.Last <= m.Delivered {
+	if m.Newest = r.last; p.Last <= m.Delivered {
 		return
 	}
 	if n := len(m.Parcels); n > 0 && m.Parcels[n-1].To == p.To {

@@ -28,24 +28,53 @@ func (k *Keeper) OwnAll(ctx context.Context, compIDs []string) error {
 	group.SetLimit(32)
 	for _, name := range slices.Compact(names) {
 		group.Go(func() error {
-			_, err := k.Own(ctx, name)
-			return err
+			if err := k.Inherit(ctx, name, k.Epochs); !errors.Is(err, ErrLoggedOn) {
+				return err
+			}
+			return nil
 		})
 	}
 	return group.Wait()
 }
 
-// Own returns the session, after taking it over if it is not ours. Calls for one session must not overlap.
-func (k *Keeper) Own(ctx context.Context, compID string) (*Session, error) {
+// Inherit takes a session over, with an epoch from epochs, unless it is ours already.
+func (k *Keeper) Inherit(ctx context.Context, compID string, epochs Epochs) error {
+	_, err := k.own(ctx, compID, epochs)
+	return err
+}
+
+// Connect starts a line on a session, after taking it over if it is not ours. The session's last line on this
+// gateway must have been closed.
+func (k *Keeper) Connect(ctx context.Context, compID string, terms Terms) (*Line, error) {
+	for {
+		s, err := k.own(ctx, compID, k.Epochs)
+		if err != nil {
+			return nil, err
+		}
+		if line, err := s.connect(ctx, terms); !errors.Is(err, ErrDeposed) {
+			return line, err
+		}
+	}
+}
+
+func (k *Keeper) own(ctx context.Context, compID string, epochs Epochs) (*Session, error) {
+	k.mu.Lock()
+	a := k.ledger.account([]byte(compID))
+	k.mu.Unlock()
+	select {
+	case a.claiming <- struct{}{}:
+		defer func() { <-a.claiming }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 	for {
 		k.mu.Lock()
-		s, a := k.owned[compID], k.ledger.account([]byte(compID))
-		floor := a.Owner.Epoch
+		s, floor := k.owned[compID], a.Owner.Epoch
 		k.mu.Unlock()
 		if s != nil {
 			return s, nil
 		}
-		epoch, err := k.Epochs.Claim(ctx, coord.SessionKey(compID), k.Node, floor)
+		epoch, err := epochs.Claim(ctx, coord.SessionKey(compID), k.Node, floor)
 		if err != nil {
 			return nil, err
 		}

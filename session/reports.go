@@ -88,6 +88,7 @@ func (l *Line) Report(batch *Reports) error {
 	cursor.Event = batch.through
 	cursor.Unanswered -= answers
 	s.unanswered -= answers
+	s.owedSince[batch.shard] = Now()
 	s.changed.Broadcast()
 	clear(batch.events)
 	batch.events = batch.events[:0]

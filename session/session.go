@@ -21,9 +21,11 @@ type Session struct {
 	changed    sync.Cond       // there may be room, or an end
 	position   record.Position // with everything drafted
 	unanswered int             // the sum over the cursors
-	latest     record.Link     // the last section committed
-	open       draft           // gathering
-	flying     draft           // in the batch being appended
+	owedSince  []book.Time     // by shard: its last report, or the request that began the wait
+	refused    refusedIDs
+	latest     record.Link // the last section committed
+	open       draft       // gathering
+	flying     draft       // in the batch being appended
 	dirty      bool
 	fenced     bool  // our fence is in the journal
 	lost       error // why the session is no longer ours
@@ -34,14 +36,16 @@ type Session struct {
 type draft struct {
 	entries  record.Entries
 	commands []record.Items // by shard
+	refused  []uint32
 	wire     []byte
 	line     *Line // that the wire bytes are for
 }
 
-// The ways in which a gateway loses a session.
+// The ways in which a gateway loses a session, or cannot get it.
 var (
-	ErrDeposed = errors.New("another gateway has taken the session over")
-	ErrStopped = errors.New("the journal has stopped")
+	ErrLoggedOn = errors.New("the session is already logged on")
+	ErrDeposed  = errors.New("another gateway has taken the session over")
+	ErrStopped  = errors.New("the journal has stopped")
 )
 
 // add drafts an entry. The caller holds mu, and lets go of it with unlock.
@@ -76,7 +80,7 @@ func (s *Session) seal(items record.Items) (_ record.Items, fits bool) {
 	if s.lost != nil {
 		return items, true
 	}
-	section := record.Section{Session: s.name, Epoch: s.owner.Epoch, Entries: s.open.entries}
+	section := record.Section{Session: s.name, Epoch: s.owner.Epoch, Refused: s.open.refused, Entries: s.open.entries}
 	if s.fenced {
 		section.Previous, section.Skip = s.account.links()
 		section.Number, section.Position = section.Previous.Number+1, s.position
@@ -100,7 +104,8 @@ func (s *Session) release() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.fenced {
-		s.fenced, s.position = true, s.account.Position
+		s.fenced, s.position, s.refused = true, s.account.Position, slices.Clone(s.account.Refused)
+		s.owedSince = slices.Repeat([]book.Time{Now()}, s.keeper.Shards)
 		s.position.Cursors = slices.Concat(s.account.Cursors, make([]record.Cursor, max(0, s.keeper.Shards-len(s.account.Cursors))))
 		for _, cursor := range s.position.Cursors {
 			s.unanswered += cursor.Unanswered
@@ -117,7 +122,7 @@ func (s *Session) release() {
 	if len(done.wire) > 0 {
 		done.wire = done.line.open(done.wire)
 	}
-	done.entries, done.line = done.entries[:0], nil
+	done.entries, done.refused, done.line = done.entries[:0], done.refused[:0], nil
 	s.changed.Broadcast()
 }
 

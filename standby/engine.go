@@ -7,6 +7,7 @@ import (
 	"context"
 	"log/slog"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -35,6 +36,9 @@ type Engine struct {
 	mu        sync.Mutex
 	changed   sync.Cond // any field below has changed
 	applied   sequencer.Offset
+	seq       book.SeqNum // of the last command applied
+	heard     time.Time   // when events were last read
+	probes    []probe
 	backlog   backlog
 	published sequencer.EventReader
 	epoch     book.Epoch    // ours while we are active; otherwise zero
@@ -49,7 +53,9 @@ type Options struct {
 	Log           sequencer.Log // patient
 	Epochs        Epochs
 	SnapshotEvery int
-	Logger        *slog.Logger
+	// Pin, if set, is called on the thread that matches, which then does nothing else.
+	Pin    func() error
+	Logger *slog.Logger
 }
 
 // Epochs gives out the right to publish.
@@ -68,7 +74,7 @@ func Open(ctx context.Context, opts Options) (*Engine, error) {
 	if _, err := e.shelf().Load(ctx, e.restore); err != nil {
 		return nil, err
 	}
-	e.applied = e.commands.Next
+	e.applied, e.seq = e.commands.Next, e.commands.Seq
 	e.backlog.confirmed, e.backlog.last = e.market.Events(), e.market.Events()
 	return e, nil
 }
@@ -87,11 +93,7 @@ func (e *Engine) Run(ctx context.Context) error {
 }
 
 // Active reports whether this replica is the one that publishes.
-func (e *Engine) Active() bool {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return e.epoch != 0
-}
+func (e *Engine) Active() bool { return e.Status().Active }
 
 // Settle waits until every command now in the log has been applied, and its events published.
 func (e *Engine) Settle(ctx context.Context) error {

@@ -2,6 +2,7 @@ package standby
 
 import (
 	"context"
+	"runtime"
 
 	"fixvenue/book"
 	"fixvenue/internal/wake"
@@ -20,6 +21,12 @@ const (
 
 // match applies the shard's commands to the book.
 func (e *Engine) match(ctx context.Context) error {
+	if e.Pin != nil {
+		runtime.LockOSThread() // never unlocked, so the pinned thread ends with this goroutine
+		if err := e.Pin(); err != nil {
+			return err
+		}
+	}
 	return sequencer.Follow(ctx, e.Log, e.stream(sequencer.Commands), e.commands.Next, sequencer.Forever, func(rec sequencer.Record) error {
 		if err := e.commands.Read(rec, e.apply); err != nil {
 			return err
@@ -29,7 +36,7 @@ func (e *Engine) match(ctx context.Context) error {
 
 		e.mu.Lock()
 		defer e.mu.Unlock()
-		e.applied = e.commands.Next
+		e.applied, e.seq = e.commands.Next, e.commands.Seq
 		e.changed.Broadcast()
 		if err := e.considerSnapshot(); err != nil {
 			return err
@@ -50,7 +57,9 @@ func (e *Engine) apply(cmd *book.Command) {
 	if cap(e.events) > keptEvents {
 		e.events = nil
 	}
-	e.unsaved++
+	if e.unsaved++; cmd.Kind == book.Probe {
+		e.noteProbe(cmd)
+	}
 }
 
 // handOver moves the encoded events, which end at last, to the backlog.

@@ -75,6 +75,7 @@ func (e *Engine) check(ctx context.Context) error {
 		}
 		// The owner and the numbers alone keep a reader of events right, so the writers' counters are not shared.
 		e.published.Next, e.published.Owner, e.published.Last = reader.Next, reader.Owner, reader.Last
+		e.heard = time.Now()
 		e.changed.Broadcast()
 		return nil
 	})

@@ -3,7 +3,9 @@ package standby
 import (
 	"context"
 	"errors"
+	"math"
 
+	"fixvenue/book"
 	"fixvenue/internal/coord"
 	"fixvenue/internal/wake"
 	"fixvenue/sequencer"
@@ -14,7 +16,10 @@ import (
 var ErrOvertaken = errors.New("another engine took over first")
 
 // TakeOver makes this replica the active one, whatever the state of the old one. Run must be running.
-func (e *Engine) TakeOver(ctx context.Context) error {
+func (e *Engine) TakeOver(ctx context.Context) error { return e.Succeed(ctx, math.MaxUint64) }
+
+// Succeed is TakeOver, unless the shard has had a new owner since an epoch.
+func (e *Engine) Succeed(ctx context.Context, since book.Epoch) error {
 	select {
 	case e.takeovers <- struct{}{}:
 		defer func() { <-e.takeovers }()
@@ -31,6 +36,9 @@ func (e *Engine) TakeOver(ctx context.Context) error {
 	old, err := e.ownerAt(ctx, end)
 	if err != nil {
 		return err
+	}
+	if old.Epoch > since {
+		return ErrOvertaken
 	}
 	epoch, err := e.Epochs.Claim(ctx, coord.ShardKey(e.Shard), e.Node, old.Epoch)
 	if err != nil {

@@ -62,11 +62,12 @@ func (e *Engine) watch(ctx context.Context) error {
 
 // failOver takes over if the events really end where this replica has read to, so that the silence is not its own.
 func (e *Engine) failOver(ctx context.Context, read sequencer.Offset) error {
+	epoch := e.Status().Epoch
 	end, err := e.Log.End(ctx, e.stream(sequencer.Events))
 	if err != nil || end > read {
 		return err
 	}
-	switch err := e.TakeOver(ctx); {
+	switch err := e.Succeed(ctx, epoch); {
 	case err == nil:
 		e.Logger.Warn("no engine was publishing; this one has taken over")
 	case !errors.Is(err, ErrOvertaken):

@@ -44,6 +44,10 @@ func rootCommand() *cobra.Command {
 	root.PersistentFlags().String("config", "", "configuration `file` (default: ./fixvenue.yaml if there is one, else the demo venue)")
 	root.AddCommand(
 		upCommand(),
+		gatewayCommand(),
+		engineCommand(),
+		statusCommand(),
+		rotateCommand(),
 		initCommand(),
 		configCommand(),
 		passwdCommand(),

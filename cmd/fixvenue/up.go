@@ -1,8 +1,6 @@
 package main
 
 import (
-	"log/slog"
-
 	"github.com/spf13/cobra"
 
 	"fixvenue/internal/venue"
@@ -23,8 +21,7 @@ SIGTERM or Ctrl-C answers the requests in flight, logs the members out and flush
 			if err != nil {
 				return err
 			}
-			logger := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
-			v := venue.Venue{Config: cfg, Logger: logger, Ready: func(fixAddress, adminAddress string) {
+			v := venue.Venue{Config: cfg, Logger: newLogger(cmd), Ready: func(fixAddress, adminAddress string) {
 				greet(cmd.OutOrStdout(), cfg, fixAddress, adminAddress)
 			}}
 			return v.Run(cmd.Context())

@@ -6,21 +6,27 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 )
 
-// Serve answers on listener until it is closed. ready returns why the venue cannot trade, or nil.
-func Serve(listener net.Listener, ready func() error) error {
+// Health returns an error if the process cannot do its work, and warnings of what is amiss.
+type Health func() (warnings []string, err error)
+
+// Serve answers on listener until it is closed.
+func Serve(listener net.Listener, health Health) error {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = fmt.Fprintln(w, "ok")
 	})
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
-		if err := ready(); err != nil {
-			http.Error(w, "not ready: "+err.Error(), http.StatusServiceUnavailable)
-			return
+		warnings, err := health()
+		verdict := "ready"
+		if err != nil {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			verdict = "not ready: " + err.Error()
 		}
-		_, _ = fmt.Fprintln(w, "ready")
+		_, _ = fmt.Fprintln(w, strings.Join(append([]string{verdict}, warnings...), "\n"))
 	})
 	server := &http.Server{Handler: mux, ReadTimeout: 5 * time.Second, WriteTimeout: 5 * time.Second, MaxHeaderBytes: 16 << 10}
 	err := server.Serve(listener)

@@ -20,7 +20,7 @@ import (
 // stores is the log and etcd: all that gateways and engines share.
 type stores struct {
 	log      sequencer.Log
-	owners   *coord.Owners
+	cluster  *coord.Cluster
 	disk     *disklog.Log // nil on Kafka
 	closeLog func() error
 	stopEtcd func()
@@ -37,7 +37,7 @@ func openStores(ctx context.Context, cfg *config.Venue, logger *slog.Logger) (*s
 		err    error
 	)
 	if cfg.Etcd == nil {
-		client, s.stopEtcd, err = coord.Embed(ctx, filepath.Join(cfg.DataDir, "etcd"))
+		client, s.stopEtcd, err = coord.Embed(ctx, cfg.DataDir)
 	} else {
 		client, err = coord.Dial(ctx, cfg.Etcd)
 		s.stopEtcd = func() { _ = client.Close() }
@@ -46,7 +46,7 @@ func openStores(ctx context.Context, cfg *config.Venue, logger *slog.Logger) (*s
 		_ = s.closeLog()
 		return nil, err
 	}
-	s.owners = coord.New(client, cfg.CompID, logger)
+	s.cluster = coord.New(client, cfg.CompID, logger)
 	return s, nil
 }
 

@@ -1,5 +1,5 @@
-// Package venue wires a whole venue into one process: a gateway, an active and a standby engine for each shard, and
-// the log and etcd, embedded unless the configuration names others.
+// Package venue wires the parts of a venue into a process: a gateway, engines, or both. With both, the log and etcd
+// are embedded unless the configuration names others.
 package venue
 
 import (
@@ -10,91 +10,145 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"slices"
 	"sync/atomic"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"fixvenue/acceptor"
 	"fixvenue/config"
 	"fixvenue/internal/admin"
-	"fixvenue/session"
-	"fixvenue/standby"
+	"fixvenue/internal/wake"
 )
 
-// Venue is one run of a venue.
+// Venue is one run of a process.
 type Venue struct {
 	Config *config.Venue
 	Logger *slog.Logger
-	// Ready is called once, when a logon and an order will work.
+	// Ready is called once the process is serving. For a whole venue, a logon and an order will then work.
 	Ready func(fixAddress, adminAddress string)
 
-	node    string
-	gateway atomic.Pointer[gateway] // nil until ready
+	Part   Part
+	Name   string // what operators call the process; by default its host and process ID
+	Shards []int  // of an Engine; by default all
+	CPUs   []int  // to pin the matching threads to, one for each shard; by default none
+
+	stores *stores
+	parts  *errgroup.Group
+	health atomic.Pointer[admin.Health]
 }
 
-type gateway struct {
-	port   *acceptor.Acceptor
-	keeper *session.Keeper
-}
+// Part is what a process runs.
+type Part int
 
+// The parts.
 const (
-	// flushWait is how long a stopping venue waits for a log that does not answer.
-	flushWait = 10 * time.Second
-	// maxSilence is how long a shard may publish nothing, not even a tick, before the venue is not ready.
-	maxSilence = 3 * standby.TickEvery
+	Whole   Part = iota // a gateway, and an active and a standby engine for each shard
+	Gateway             // a gateway
+	Engine              // one engine for each of some shards
 )
 
-// Run serves until stop ends, then logs the members out, flushes and returns nil. It returns an error as soon as the
-// venue cannot keep its promises.
+// Run serves until stop ends, then hands its work over, flushes and returns nil. It returns an error as soon as the
+// process cannot keep the venue's promises.
 func (v *Venue) Run(stop context.Context) (err error) {
-	host, _ := os.Hostname()
-	v.node = fmt.Sprintf("%s:%d", cmp.Or(host, "localhost"), os.Getpid())
-	unlock, err := lockDataDir(v.Config.DataDir)
-	if err != nil {
+	if err := v.prepare(); err != nil {
 		return err
 	}
-	defer unlock()
+	if v.Part == Whole {
+		unlock, err := lockDataDir(v.Config.DataDir)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+	}
 	adminPort, err := new(net.ListenConfig).Listen(stop, "tcp", v.Config.Admin.Listen)
 	if err != nil {
 		return fmt.Errorf("admin.listen: %w", err)
 	}
 	served := make(chan error, 1)
-	go func() { served <- admin.Serve(adminPort, v.ready) }()
+	go func() { served <- admin.Serve(adminPort, v.checkHealth) }()
 	defer func() { err = errors.Join(err, adminPort.Close(), <-served) }()
 
-	port, err := acceptor.New(v.Config, v.Logger)
-	if err != nil {
-		return err
+	var port *acceptor.Acceptor
+	if v.Part != Engine {
+		if port, err = acceptor.New(v.Config, v.Logger); err != nil {
+			return err
+		}
+		defer port.Close()
 	}
-	defer port.Close()
-	stores, err := openStores(stop, v.Config, v.Logger)
-	if err != nil {
+	if v.stores, err = openStores(stop, v.Config, v.Logger); err != nil {
 		return unlessCanceled(err)
 	}
-	defer func() {
-		if closing := stores.close(); err == nil {
-			err = closing
-		}
-	}()
+	defer func() { err = cmp.Or(err, v.stores.close()) }()
+	return unlessCanceled(v.serve(stop, port, func(fixAddress string, health admin.Health) {
+		v.health.Store(&health)
+		v.Ready(fixAddress, adminPort.Addr().String())
+	}))
+}
 
-	// The parts outlive stop, because logging members out needs them.
-	running, finish := context.WithCancel(context.WithoutCancel(stop))
+func (v *Venue) prepare() error {
+	if v.Part != Whole && (v.Config.Kafka == nil || v.Config.Etcd == nil) {
+		return errors.New("a gateway or an engine on its own needs `kafka` and `etcd` in the configuration; without them, use `fixvenue up`")
+	}
+	if v.Name == "" {
+		host, _ := os.Hostname()
+		v.Name = fmt.Sprintf("%s-%d", cmp.Or(host, "localhost"), os.Getpid())
+	}
+	if v.Shards == nil {
+		for shard := range v.Config.Shards {
+			v.Shards = append(v.Shards, shard)
+		}
+	}
+	for i, shard := range v.Shards {
+		if shard < 0 || shard >= v.Config.Shards || slices.Index(v.Shards, shard) != i {
+			return fmt.Errorf("--shard %d: name each shard once, from 0 to %d", shard, v.Config.Shards-1)
+		}
+	}
+	if len(v.CPUs) > 0 && len(v.CPUs) != len(v.Shards) {
+		return fmt.Errorf("--pin-cpu: give one CPU for each of the %d shards", len(v.Shards))
+	}
+	return nil
+}
+
+// serve runs the parts on a context that outlives stop, because logging members out and handing over need them.
+func (v *Venue) serve(stop context.Context, port *acceptor.Acceptor, ready func(string, admin.Health)) error {
+	ctx, finish := context.WithCancel(context.WithoutCancel(stop))
 	defer finish()
-	parts, ctx := errgroup.WithContext(running)
-	parts.Go(func() error { return stores.watch(ctx) })
-	parts.Go(func() error {
+	v.parts, ctx = errgroup.WithContext(ctx)
+	v.parts.Go(func() error { return v.stores.watch(ctx) })
+	v.parts.Go(func() error {
 		defer finish()
 		stop, cancel := context.WithCancel(stop)
 		defer cancel()
 		defer context.AfterFunc(ctx, cancel)()
-		keeper, err := v.start(ctx, stop, parts, stores)
-		if err != nil {
-			return err
+		switch v.Part {
+		case Engine:
+			return v.serveEngines(ctx, stop, ready)
+		case Whole:
+			if err := v.startPairs(ctx, stop); err != nil {
+				return err
+			}
 		}
-		return v.serve(ctx, stop, &gateway{port, keeper}, adminPort.Addr().String())
+		return v.serveGateway(ctx, stop, port, ready)
 	})
-	return unlessCanceled(parts.Wait())
+	return v.parts.Wait()
+}
+
+func (v *Venue) checkHealth() (warnings []string, err error) {
+	if health := v.health.Load(); health != nil {
+		return (*health)()
+	}
+	return nil, errors.New("starting")
+}
+
+// list runs serve as a part, and waits until it says that its node is listed in etcd.
+func (v *Venue) list(stop context.Context, serve func(listed func())) error {
+	listed := wake.New()
+	v.parts.Go(func() error {
+		serve(listed.Send)
+		return nil
+	})
+	return listed.Wait(stop)
 }
 
 func unlessCanceled(err error) error {
@@ -102,67 +156,4 @@ func unlessCanceled(err error) error {
 		return nil
 	}
 	return err
-}
-
-// start brings the engines and then the gateway up to date. The parts run on ctx; stop interrupts the start.
-func (v *Venue) start(ctx, stop context.Context, parts *errgroup.Group, stores *stores) (*session.Keeper, error) {
-	shards, starting := errgroup.WithContext(stop)
-	for shard := range v.Config.Shards {
-		shards.Go(func() error { return v.startShard(ctx, starting, parts, stores, shard) })
-	}
-	if err := shards.Wait(); err != nil {
-		return nil, err
-	}
-	keeper, err := session.Open(stop, session.Options{
-		Node: v.node, Shards: v.Config.Shards, Log: stores.log, Epochs: stores.owners,
-		CheckpointEvery: v.Config.SnapshotEvery, Logger: v.Logger,
-	})
-	if err != nil {
-		return nil, err
-	}
-	parts.Go(func() error { return keeper.Run(ctx) })
-	if err := keeper.List(stop, v.Config.Instruments); err != nil {
-		return nil, err
-	}
-	var compIDs []string
-	for _, s := range v.Config.Sessions {
-		compIDs = append(compIDs, s.CompID)
-	}
-	if err := keeper.OwnAll(stop, compIDs); err != nil {
-		return nil, err
-	}
-	return keeper, keeper.Flush(stop)
-}
-
-func (v *Venue) serve(ctx, stop context.Context, g *gateway, adminAddress string) error {
-	err := g.port.Serve(ctx, stop, g.keeper, func(fixAddress string) {
-		v.gateway.Store(g)
-		v.Ready(fixAddress, adminAddress)
-	})
-	if err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, flushWait)
-	defer cancel()
-	if err := g.keeper.Flush(ctx); err != nil {
-		return fmt.Errorf("flushing the journal before stopping: %w", err)
-	}
-	return nil
-}
-
-// ready returns why a logon or an order would not work now.
-func (v *Venue) ready() error {
-	g := v.gateway.Load()
-	if g == nil {
-		return errors.New("starting")
-	}
-	if !g.port.Listening() {
-		return errors.New("the FIX port is closed, because the venue is stopping or its journal does not answer")
-	}
-	for shard, silence := range g.keeper.Silence() {
-		if silence > maxSilence {
-			return fmt.Errorf("shard %d has published nothing for %s", shard, silence.Round(time.Second))
-		}
-	}
-	return nil
 }

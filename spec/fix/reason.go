@@ -60,6 +60,8 @@ var Reasons = []ReasonDef{
 	{book.Disconnected, "DISCONNECTED", "the session disconnected with cancel on disconnect in force",
 		ordOther, cxlOther},
 	{book.BadClOrdID, "BAD_CLORDID", "the ClOrdID is empty or too long", ordOther, cxlOther},
+	{book.ShardUnavailable, "SHARD_UNAVAILABLE", "the instrument's book is not answering; the request had no effect",
+		ordOther, cxlOther},
 }
 
 // otherReason covers a reason written to the log by a later release.

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"time"
 
 	"fixvenue/book"
@@ -22,6 +23,10 @@ var (
 // AppendReport appends the ExecutionReport or OrderCancelReject that tells a member of an event.
 // It appends nothing for the kinds of event that are not for members.
 func (e *Encoder) AppendReport(dst []byte, seq uint64, ev *book.Event) []byte {
+	return e.appendReport(dst, seq, ev, "")
+}
+
+func (e *Encoder) appendReport(dst []byte, seq uint64, ev *book.Event, detail string) []byte {
 	if ev.Kind < book.Accepted || ev.Kind > book.StatusReported {
 		return dst
 	}
@@ -50,7 +55,7 @@ func (e *Encoder) AppendReport(dst []byte, seq uint64, ev *book.Event) []byte {
 	dst = appendText(dst, "60=", e.transactTime.bytes())
 	if ev.Reason != 0 {
 		r := ReasonOf(ev.Reason)
-		dst = appendText(append(append(dst, "58="...), r.Code...), ": ", r.Text)
+		dst = appendText(append(append(dst, "58="...), r.Code...), ": ", cmp.Or(detail, r.Text))
 	}
 	return at.finish(dst)
 }

@@ -117,7 +117,7 @@ func TestSectionFollowsTheSchema(t *testing.T) {
 	var entry Entry
 	entryValues := fill(reflect.ValueOf(&entry).Elem(), map[string]reflect.Value{})
 	entry.Shard = 3
-	section := Section{Session: []byte("ALICE"), Epoch: 2, Number: 12, Entries: AppendEntry(nil, &entry)}
+	section := Section{Session: []byte("ALICE"), Epoch: 2, Number: 12, Refused: []uint32{10, 11}, Entries: AppendEntry(nil, &entry)}
 	section.Position = Position{Mark: Mark{Resets: 4, NextOut: 5}, NextIn: 6, Cursors: []Cursor{{}, {Event: 7, Unanswered: 8}}}
 	section.Previous.Offset = 9
 	skipValues := fill(reflect.ValueOf(&section.Skip).Elem(), map[string]reflect.Value{})
@@ -131,6 +131,8 @@ func TestSectionFollowsTheSchema(t *testing.T) {
 	agrees(t, get("skip").Message(), skipValues)
 	agrees(t, get("cursors").List().Get(1).Message(), map[string]reflect.Value{"event": reflect.ValueOf(7), "unanswered": reflect.ValueOf(8)})
 	same(t, []uint64{get("epoch").Uint(), get("number").Uint(), get("resets").Uint(), get("next_out").Uint(), get("next_in").Uint()}, []uint64{2, 12, 4, 5, 6}, nil)
+
+	same(t, get("refused").List().Get(1).Uint(), 11, nil)
 
 	var decoded Section
 	err := DecodeSection(item, &decoded)

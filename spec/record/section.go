@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"encoding/binary"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -15,6 +16,7 @@ type Section struct {
 	Number  uint64     // zero for a fence
 	Position
 	Previous, Skip Link
+	Refused        []uint32 // checksums of the ClOrdIDs that the gateway refused by itself
 	Entries        Entries
 }
 
@@ -66,6 +68,13 @@ func AppendSection(dst Items, s *Section) Items {
 	}
 	dst = putLink(dst, 8, s.Previous)
 	dst = putLink(dst, 9, s.Skip)
+	if len(s.Refused) > 0 {
+		packed, from := begin(dst, 11)
+		for _, sum := range s.Refused {
+			packed = protowire.AppendFixed32(packed, sum)
+		}
+		dst = end(packed, from)
+	}
 	return end(append(dst, s.Entries...), start)
 }
 
@@ -77,9 +86,9 @@ func putLink(dst []byte, num protowire.Number, link Link) []byte {
 	return end(putInt(dst, 4, link.NextOut), start)
 }
 
-// DecodeSection overwrites s with an item, reusing s.Cursors. The entries stay encoded.
+// DecodeSection overwrites s with an item, reusing its slices. The entries stay encoded.
 func DecodeSection(item []byte, s *Section) error {
-	*s = Section{Position: Position{Cursors: s.Cursors[:0]}}
+	*s = Section{Position: Position{Cursors: s.Cursors[:0]}, Refused: s.Refused[:0]}
 	f := fields{rest: item}
 	for rest := item; s.Entries == nil && f.next(); rest = f.rest {
 		switch f.num {
@@ -102,6 +111,10 @@ func DecodeSection(item []byte, s *Section) error {
 			s.Previous = f.link()
 		case 9:
 			s.Skip = f.link()
+		case 11:
+			for packed := f.bytes; len(packed) >= 4; packed = packed[4:] {
+				s.Refused = append(s.Refused, binary.LittleEndian.Uint32(packed))
+			}
 		case entriesField:
 			s.Entries = rest
 		}

@@ -1,0 +1,79 @@
+// Package control is how operators and nodes act on a running venue: status, rotation, and the hand-over of sessions
+// between gateways. It all goes through etcd, so it is the same for a cluster and for one process.
+package control
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"fixvenue/book"
+	"fixvenue/internal/coord"
+	"fixvenue/standby"
+)
+
+// engineQuestion asks an engine for its status at a probe, or to take over.
+type engineQuestion struct {
+	Probe   string     `json:"probe,omitempty"`
+	Succeed book.Epoch `json:"succeed,omitempty"` // the epoch to take over from
+}
+
+type engineAnswer struct {
+	standby.Status
+	Error string `json:"error,omitempty"`
+}
+
+const (
+	// engineWait is how long an engine may take to reach a probe or to take over.
+	engineWait = 2 * time.Second
+	// answerWait leaves time on top of that to hash a large book.
+	answerWait = 2 * engineWait
+)
+
+// ServeEngine lists an engine and answers for it until ctx ends.
+func ServeEngine(ctx context.Context, cluster *coord.Cluster, node coord.Node, engine *standby.Engine, listed func()) {
+	serve(ctx, cluster, node, listed, func(ctx context.Context, q engineQuestion) engineAnswer {
+		if q.Probe != "" {
+			ctx, cancel := context.WithTimeout(ctx, engineWait)
+			defer cancel()
+			return engineAnswer{Status: engine.Probe(ctx, q.Probe)}
+		}
+		if err := engine.Succeed(ctx, q.Succeed); err != nil {
+			return engineAnswer{Error: err.Error()}
+		}
+		engine.Logger.Info("rotated in; this engine is active", "epoch", engine.Status().Epoch)
+		return engineAnswer{Status: engine.Status()}
+	})
+}
+
+func serve[Q, A any](ctx context.Context, cluster *coord.Cluster, node coord.Node, listed func(), answer func(context.Context, Q) A) {
+	var attending sync.WaitGroup
+	attending.Go(func() { cluster.Attend(ctx, node, listed) })
+	coord.Answer(ctx, cluster, node, answer)
+	attending.Wait()
+}
+
+// TakeVacantShard makes an engine active at once if no live node holds its shard. Otherwise it stands by.
+func TakeVacantShard(ctx context.Context, cluster *coord.Cluster, engine *standby.Engine) error {
+	owner, err := cluster.Owner(ctx, coord.ShardKey(engine.Shard))
+	if err != nil {
+		return err
+	}
+	if _, alive, err := findNode(ctx, cluster, owner.Node); err != nil || alive {
+		return err
+	}
+	if err := engine.Succeed(ctx, owner.Epoch); !errors.Is(err, standby.ErrOvertaken) {
+		return err
+	}
+	return nil
+}
+
+func findNode(ctx context.Context, cluster *coord.Cluster, id string) (coord.Node, bool, error) {
+	nodes, err := cluster.Nodes(ctx)
+	if i := slices.IndexFunc(nodes, func(n coord.Node) bool { return n.ID == id }); i >= 0 {
+		return nodes[i], true, nil
+	}
+	return coord.Node{}, false, err
+}

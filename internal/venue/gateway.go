@@ -1,0 +1,90 @@
+package venue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"fixvenue/acceptor"
+	"fixvenue/internal/admin"
+	"fixvenue/internal/control"
+	"fixvenue/internal/coord"
+	"fixvenue/session"
+	"fixvenue/standby"
+)
+
+const (
+	// flushWait is how long a stopping gateway waits for a log that does not answer.
+	flushWait = 10 * time.Second
+	// maxSilence is how long a shard may publish nothing, not even a tick, before it counts as down.
+	maxSilence = 3 * standby.TickEvery
+)
+
+func (v *Venue) serveGateway(ctx, stop context.Context, port *acceptor.Acceptor, ready func(string, admin.Health)) error {
+	node := coord.NewNode(v.Name, coord.Gateway, 0)
+	keeper, err := session.Open(stop, session.Options{
+		Node: node.ID, Shards: v.Config.Shards, Log: v.stores.log, Epochs: control.Courteous{Cluster: v.stores.cluster},
+		CheckpointEvery: v.Config.SnapshotEvery, Logger: v.Logger,
+	})
+	if err != nil {
+		return err
+	}
+	v.parts.Go(func() error { return keeper.Run(ctx) })
+	keeper.List(v.Config.Instruments)
+	err = v.list(stop, func(listed func()) { control.ServeGateway(ctx, v.stores.cluster, node, keeper, port.Address, listed) })
+	if err == nil && v.Part == Whole {
+		err = v.fenceAll(stop, keeper)
+	}
+	if err != nil {
+		return err
+	}
+
+	err = port.Serve(ctx, stop, keeper, func(address string) {
+		ready(address, func() ([]string, error) {
+			if !port.Listening() {
+				return nil, errors.New("the FIX port is closed, because the gateway is stopping or its journal does not answer")
+			}
+			return shardHealth(v.Shards, keeper.Silence())
+		})
+	})
+	if err != nil {
+		return err
+	}
+	flushing, cancel := context.WithTimeout(ctx, flushWait)
+	defer cancel()
+	if err := keeper.Flush(flushing); err != nil {
+		return fmt.Errorf("flushing the journal before stopping: %w", err)
+	}
+	return nil
+}
+
+// fenceAll settles what the last run left, and fires cancel on disconnect, before anybody can trade.
+func (v *Venue) fenceAll(ctx context.Context, keeper *session.Keeper) error {
+	var compIDs []string
+	for _, s := range v.Config.Sessions {
+		compIDs = append(compIDs, s.CompID)
+	}
+	if err := keeper.OwnAll(ctx, compIDs); err != nil {
+		return err
+	}
+	for slices.Max(keeper.Silence()) > maxSilence && ctx.Err() == nil {
+		time.Sleep(time.Millisecond) // the fences are on their way back from the books
+	}
+	return keeper.Flush(ctx)
+}
+
+// shardHealth fails only when every shard is down. Were one enough, a load balancer would take every gateway away,
+// and one dead shard would stop the others.
+func shardHealth(shards []int, silence []time.Duration) (warnings []string, err error) {
+	for i, shard := range shards {
+		if silence[i] > maxSilence {
+			warnings = append(warnings, fmt.Sprintf("shard %d has published nothing for over %s", shard, maxSilence))
+		}
+	}
+	if len(warnings) == len(shards) {
+		return warnings, errors.New("no engine is at work")
+	}
+	return warnings, nil
+}

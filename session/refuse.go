@@ -1,0 +1,62 @@
+package session
+
+import (
+	"hash/crc32"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"fixvenue/book"
+	"fixvenue/spec/record"
+)
+
+// refusedIDs is checksums of the ClOrdIDs that gateways have lately refused without asking a book, oldest first.
+// If the member resends one because the refusal never reached it, the book is told to refuse it too. Otherwise an
+// order could be both rejected and live.
+type refusedIDs []uint32
+
+// maxRefusedIDs is more refusals than the gate and the sockets can hold unread.
+const maxRefusedIDs = 1 << 15
+
+func (r *refusedIDs) add(sums ...uint32) {
+	if *r = append(*r, sums...); len(*r) >= 2*maxRefusedIDs {
+		*r = slices.Delete(*r, 0, len(*r)-maxRefusedIDs)
+	}
+}
+
+func (r *refusedIDs) has(clOrdID []byte) bool {
+	return slices.Contains(*r, crc32.ChecksumIEEE(clOrdID))
+}
+
+// Refuse answers an order, a cancel or a replace without sequencing it. The request, its answer and the use of its
+// number are one step. The caller keeps QuickFIX/Go from numbering a message meanwhile.
+func (l *Line) Refuse(in Inbound, cmd *book.Command, reason book.Reason, detail string) {
+	l.numbering.Lock()
+	defer l.numbering.Unlock()
+	if !l.lock() {
+		return
+	}
+	s := l.session
+	defer s.unlock()
+	s.add(&record.Entry{Kind: record.Received, Time: in.Time, Data: in.Data})
+	cmd.Time = in.Time
+	l.encoder.SetTime(time.Now())
+	l.scratch = l.encoder.AppendRefusal(l.scratch[:0], s.position.NextOut, cmd, nextExecID(in.Time), reason, detail)
+	l.number(l.scratch, 1)
+	s.position.NextIn = in.MsgSeqNum + 1
+	sum := crc32.ChecksumIEEE(cmd.ClOrdID)
+	s.refused.add(sum)
+	s.open.refused = append(s.open.refused, sum)
+}
+
+var lastExecID atomic.Int64
+
+// nextExecID is the time in nanoseconds, made unique. That is above every ExecID that a book gives out.
+func nextExecID(now book.Time) book.ExecID {
+	for {
+		last := lastExecID.Load()
+		if next := max(last+1, int64(now)); lastExecID.CompareAndSwap(last, next) {
+			return book.ExecID(next)
+		}
+	}
+}
