@@ -16,9 +16,10 @@ import (
 
 // directory is the log's files, locked against other writers.
 type directory struct {
-	path   string
-	disk   disk
-	unlock func() error
+	path    string
+	disk    disk
+	lock    *flock.Flock
+	sources *sources
 }
 
 const (
@@ -36,7 +37,12 @@ func openDirectory(path string, disk disk) (directory, error) {
 	if err == nil && !locked {
 		err = errors.New("another process has it open")
 	}
-	return directory{path: path, disk: disk, unlock: lock.Unlock}, err
+	return directory{path: path, disk: disk, lock: lock, sources: &sources{limit: maxIdleSources, byPath: map[string]*source{}}}, err
+}
+
+func (d directory) close() error {
+	d.sources.close()
+	return d.lock.Unlock()
 }
 
 // makeDirectory is os.MkdirAll with durable names: the loss of one would take the whole log with it.

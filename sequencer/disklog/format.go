@@ -98,7 +98,7 @@ func checksum(data []byte) uint32 { return crc32.Checksum(data, castagnoli) }
 // DamageError says where stored bytes are not what was written.
 type DamageError struct {
 	File   string
-	Byte   int // the start of the damaged frame, or where a cut file ends
+	Byte   int // the start of the damaged record or commit, or where a cut file ends
 	Reason string
 }
 

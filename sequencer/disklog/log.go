@@ -132,7 +132,7 @@ func (l *Log) shutDown() error {
 		err = l.tail.markClean()
 	}
 	l.stop(ErrClosed)
-	return errors.Join(err, l.tail.close(), l.dir.unlock())
+	return errors.Join(err, l.tail.close(), l.dir.close())
 }
 
 // stop makes err the answer to every call, including those that are waiting. The first cause stands.

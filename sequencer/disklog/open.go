@@ -36,7 +36,7 @@ func open(path string, streams []sequencer.Stream, limits limits, disk disk) (*L
 		if l.tail != nil {
 			_ = l.tail.close() // the first error says more
 		}
-		return nil, fmt.Errorf("open the log in %s: %w", path, errors.Join(err, dir.unlock()))
+		return nil, fmt.Errorf("open the log in %s: %w", path, errors.Join(err, dir.close()))
 	}
 	for id, s := range l.tail.ends() {
 		l.streams[s.name()] = &stream{id: streamID(id), first: s.First}

@@ -1,9 +1,6 @@
 package disklog
 
 import (
-	"errors"
-	"io"
-	"os"
 	"sort"
 
 	"fixvenue/sequencer"
@@ -27,18 +24,18 @@ func (l *Log) readStored(id streamID, from sequencer.Offset, limit int) ([]seque
 		number = s.number
 	}
 	places = upTo(limit, places, func(p place) int { return int(p.size) })
-	return readRecords(l.dir.segmentPath(number), from, places)
+	return readRecords(l.dir, number, from, places)
 }
 
 // maxGap is how many bytes of other streams are worth reading to save a system call.
 const maxGap = 512
 
-func readRecords(path string, from sequencer.Offset, places []place) ([]sequencer.Record, error) {
-	segment, err := openSource(path, places[0].start())
+func readRecords(dir directory, number segmentNumber, from sequencer.Offset, places []place) ([]sequencer.Record, error) {
+	segment, err := dir.sources.open(dir.segmentPath(number), places[0].start())
 	if err != nil {
 		return nil, err
 	}
-	defer segment.close()
+	defer segment.release()
 	records := make([]sequencer.Record, 0, len(places))
 	for len(places) > 0 {
 		n := 1
@@ -64,26 +61,3 @@ func readRecords(path string, from sequencer.Offset, places []place) ([]sequence
 
 func (p place) start() int { return int(p.position) }
 func (p place) end() int   { return p.start() + frameHeaderSize + int(p.size) }
-
-// source is a file that is open for one Read, so that history holds no descriptors.
-type source struct{ file *os.File }
-
-func openSource(path string, wanted int) (source, error) {
-	f, err := os.Open(path)
-	return source{f}, missingAsDamage(err, path, wanted)
-}
-
-func (s source) read(position, size int) ([]byte, error) {
-	data := make([]byte, size)
-	n, err := s.file.ReadAt(data, int64(position))
-	if errors.Is(err, io.EOF) {
-		return nil, s.damage(position+n, reasonCut)
-	}
-	return data, err
-}
-
-func (s source) damage(position int, reason string) error {
-	return &DamageError{File: s.file.Name(), Byte: position, Reason: reason}
-}
-
-func (s source) close() { _ = s.file.Close() } // nothing was written

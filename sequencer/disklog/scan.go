@@ -116,7 +116,7 @@ func (s *scanner) readCommit() error {
 		position += frameSize(len(record))
 	}
 	if !s.finishCommit(position, len(records)) {
-		return s.damage(position, "a commit does not match its checksum")
+		return s.damage(s.used, "a commit does not match its checksum")
 	}
 	s.note(records)
 	return nil

@@ -78,11 +78,11 @@ func loadSealed(dir directory, number segmentNumber, maxStreams int) (sealed, er
 		}
 		return seal(dir, &scanned.contents)
 	}
-	index, err := openSource(dir.indexPath(number), 0)
+	index, err := dir.sources.open(dir.indexPath(number), 0)
 	if err != nil {
 		return s, err
 	}
-	defer index.close()
+	defer index.release()
 	header, err := index.read(0, indexHeaderSize)
 	if err != nil {
 		return s, err
@@ -120,11 +120,11 @@ func (s sealed) places(dir directory, id streamID, from sequencer.Offset, limit 
 	for _, before := range s.spans[:id] {
 		position += int(before.end-before.first) * placeSize
 	}
-	index, err := openSource(dir.indexPath(s.number), position)
+	index, err := dir.sources.open(dir.indexPath(s.number), position)
 	if err != nil {
 		return nil, err
 	}
-	defer index.close()
+	defer index.release()
 	places := make([]place, min(int(s.spans[id].end-from), max(limit, 1), maxPlacesRead))
 	data, err := index.read(position, len(places)*placeSize)
 	if err != nil {

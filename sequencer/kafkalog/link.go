@@ -26,19 +26,21 @@ type link struct {
 
 // dialer makes links, which connect on first use.
 type dialer struct {
-	life    context.Context // ends at Close
-	cfg     *config.Kafka
-	sasl    sasl.Mechanism
-	timeout time.Duration // of one attempt; a broker gets half of it
+	cfg  *config.Kafka
+	sasl sasl.Mechanism
 }
 
-func (d dialer) link(topics ...string) link {
+// attemptTimeout bounds a request. Connecting gets half of it, and so does a broker's wait for its replicas.
+const attemptTimeout = 5 * time.Second
+
+// link's calls end with life.
+func (d dialer) link(life context.Context, topics ...string) link {
 	transport := &kafka.Transport{
-		Context: d.life, ClientID: "fixvenue", TLS: d.cfg.TLS, SASL: d.sasl,
-		MetadataTopics: topics, DialTimeout: d.timeout / 2,
+		Context: life, ClientID: "fixvenue", TLS: d.cfg.TLS, SASL: d.sasl,
+		MetadataTopics: topics, DialTimeout: attemptTimeout / 2,
 		IdleTimeout: 4 * time.Minute, // long enough that a quiet stream rarely pays for a handshake
 	}
-	return link{&kafka.Client{Addr: kafka.TCP(d.cfg.Brokers...), Transport: transport, Timeout: d.timeout}, transport}
+	return link{&kafka.Client{Addr: kafka.TCP(d.cfg.Brokers...), Transport: transport, Timeout: attemptTimeout}, transport}
 }
 
 func mechanism(cfg *config.SASL) (sasl.Mechanism, error) {

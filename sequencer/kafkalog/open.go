@@ -18,32 +18,27 @@ import (
 )
 
 const (
-	attemptTimeout = 5 * time.Second
-	settleTimeout  = 30 * time.Second // for new topics and partitions to get their leaders
-	settlePause    = 50 * time.Millisecond
+	settleTimeout = 30 * time.Second // for new topics and partitions to get their leaders
+	settlePause   = 50 * time.Millisecond
 )
 
 // Open checks the topics, and creates the topics and partitions that are missing; several nodes may do so at
 // once. If no broker answers, its error wraps sequencer.ErrUnavailable. ctx bounds only the opening.
 func Open(ctx context.Context, cfg *config.Kafka, streams []sequencer.Stream) (*Log, error) {
-	return open(ctx, cfg, streams, attemptTimeout)
-}
-
-func open(ctx context.Context, cfg *config.Kafka, streams []sequencer.Stream, timeout time.Duration) (*Log, error) {
 	signIn, err := mechanism(cfg.SASL)
 	if err != nil {
 		return nil, err
 	}
 	life, stop := context.WithCancel(context.Background())
-	d := dialer{life: life, cfg: cfg, sasl: signIn, timeout: timeout}
+	d := dialer{cfg: cfg, sasl: signIn}
 	l := &Log{partitions: map[sequencer.Stream]*partition{}, stop: stop}
 	wanted := map[string]int{}
 	for _, stream := range streams {
 		topic := cfg.TopicPrefix + "." + string(stream.Topic)
-		l.partitions[stream] = &partition{link: d.link(topic), topic: topic, index: stream.Shard}
+		l.partitions[stream] = &partition{link: d.link(life, topic), topic: topic, index: stream.Shard}
 		wanted[topic] = max(wanted[topic], stream.Shard+1)
 	}
-	a := &admin{link: d.link(slices.Sorted(maps.Keys(wanted))...), partitions: wanted, replicas: cfg.Replicas}
+	a := &admin{link: d.link(life, slices.Sorted(maps.Keys(wanted))...), partitions: wanted, replicas: cfg.Replicas}
 	defer a.reset()
 	if err := l.settle(ctx, a); err != nil {
 		return nil, errors.Join(fmt.Errorf("open the log on Kafka at %s: %w", strings.Join(cfg.Brokers, ", "), err), l.Close())
