@@ -1,0 +1,57 @@
+package trader
+
+import (
+	"context"
+	"errors"
+	"sync"
+)
+
+// Crowd is traders that trade with each other.
+type Crowd []*Trader
+
+// Gather starts a trader for each configuration.
+func Gather(ctx context.Context, configs ...Config) Crowd {
+	crowd := make(Crowd, len(configs))
+	for i, cfg := range configs {
+		crowd[i] = Start(ctx, cfg)
+	}
+	return crowd
+}
+
+// Trade sets them all trading, and waits until each has had n more answers.
+func (c Crowd) Trade(ctx context.Context, n int) error {
+	return c.each(ctx, func(t *Trader, ctx context.Context) error {
+		t.Trade()
+		return t.AwaitAnswers(ctx, n)
+	})
+}
+
+// Settle stops the trading, and waits until every request is answered and every fill reported to both sides.
+func (c Crowd) Settle(ctx context.Context) error {
+	if err := c.each(ctx, (*Trader).Drain); err != nil {
+		return err
+	}
+	return c.each(ctx, (*Trader).Collect)
+}
+
+// Reread has each one's whole history sent again.
+func (c Crowd) Reread(ctx context.Context) error { return c.each(ctx, (*Trader).Reread) }
+
+// Stop logs them out and returns their histories.
+func (c Crowd) Stop(ctx context.Context) []*History {
+	histories := make([]*History, len(c))
+	for i, t := range c {
+		histories[i] = t.Stop(ctx)
+	}
+	return histories
+}
+
+func (c Crowd) each(ctx context.Context, do func(*Trader, context.Context) error) error {
+	errs := make([]error, len(c))
+	var all sync.WaitGroup
+	for i, t := range c {
+		all.Go(func() { errs[i] = do(t, ctx) })
+	}
+	all.Wait()
+	return errors.Join(errs...)
+}

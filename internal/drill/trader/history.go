@@ -1,0 +1,127 @@
+package trader
+
+import (
+	"fmt"
+	"time"
+
+	"fixvenue/book"
+	"fixvenue/spec/fix"
+)
+
+// History is all that a trader sent and saw. Its times count from Start.
+type History struct {
+	CompID      string
+	Dialect     fix.Dialect
+	Start       time.Time
+	Requests    []Request // Requests[i] has the ID i+1
+	Messages    []Message // as they arrived, whether early, in sequence or repeated
+	Reports     []Report  // those that were in sequence, which are the ones that an order system acts on
+	Connections []Connection
+	Rereads     []Reread
+	Resent      int // requests sent again with 43=Y, because the venue asked
+}
+
+// ID numbers a trader's requests from 1. An order, a cancel or a replace has its ID as its ClOrdID.
+type ID uint32
+
+// Request is an application message that the trader sent.
+type Request struct {
+	Due, Sent time.Duration
+	Answered  time.Duration // zero if it never was
+	MsgSeqNum uint64
+
+	Kind        book.CommandKind
+	PossResend  bool // a NewOrder sent again with 97=Y
+	Order       ID   // the first ClOrdID of the order that it is about
+	ClOrdID     ID
+	OrigClOrdID ID
+	Symbol      string
+	Side        book.Side
+	OrdType     book.OrdType
+	TimeInForce book.TimeInForce
+	Price       book.Price
+	Qty         book.Qty
+}
+
+// Message is the session layer's view of something that the venue sent.
+type Message struct {
+	At        time.Duration
+	MsgSeqNum uint64
+	NewSeqNo  uint64 // of a SequenceReset
+	Digest    uint64 // of its first SendingTime and of every field that a resend must keep
+	MsgType   byte
+	PossDup   bool
+}
+
+// Connection is a TCP connection that was made.
+type Connection struct {
+	Gateway        string
+	Opened, Closed time.Duration
+	LoggedOn       time.Duration // zero if it never was
+	LoggedOut      bool          // the venue sent a Logout
+	Reason         string        // the Logout's text, or else what ended it
+}
+
+// Reread is a resend of the whole history, which came as Messages[From:To].
+type Reread struct {
+	From, To int
+	Through  uint64 // the last MsgSeqNum that had come before it
+}
+
+func newHistory(cfg Config) History {
+	const reportsPerRequest = 3
+	return History{
+		CompID: cfg.CompID, Dialect: cfg.Dialect, Start: time.Now(),
+		Requests: make([]Request, 0, cfg.Expected),
+		Messages: make([]Message, 0, cfg.Expected*reportsPerRequest),
+		Reports:  make([]Report, 0, cfg.Expected*reportsPerRequest),
+	}
+}
+
+// Request returns the request with an ID, or a blank one.
+func (h *History) Request(id ID) Request {
+	if id == 0 || int(id) > len(h.Requests) {
+		return Request{}
+	}
+	return h.Requests[id-1]
+}
+
+// LongestSilence is the longest time for which a request waited and no report at all came.
+func (h *History) LongestSilence() time.Duration {
+	var longest, heard time.Duration
+	waiting := h.Requests
+	for i := range h.Reports {
+		at := h.Reports[i].At
+		for len(waiting) > 0 && waiting[0].Answered != 0 && waiting[0].Answered < at {
+			waiting = waiting[1:]
+		}
+		if len(waiting) > 0 {
+			longest = max(longest, at-max(heard, waiting[0].Sent))
+		}
+		heard = at
+	}
+	return longest
+}
+
+func (h *History) nextID() ID { return ID(len(h.Requests) + 1) }
+
+func (h *History) lastConnection() string {
+	if len(h.Connections) == 0 {
+		return "no connection has ended"
+	}
+	return fmt.Sprintf("the last connection ended with %q", h.Connections[len(h.Connections)-1].Reason)
+}
+
+// End is the MsgSeqNum after those that the message stands for.
+func (m *Message) End() uint64 { return max(m.MsgSeqNum+1, m.NewSeqNo) }
+
+// GapFill reports whether the message only stands in for others.
+func (m *Message) GapFill() bool { return m.MsgType == msgSequenceReset }
+
+// Report reports whether the message is an ExecutionReport or an OrderCancelReject.
+func (m *Message) Report() bool {
+	return m.MsgType == msgExecutionReport || m.MsgType == msgOrderCancelReject
+}
+
+// Reject reports whether the message is a Reject or a BusinessMessageReject.
+func (m *Message) Reject() bool { return m.MsgType == msgReject || m.MsgType == msgBusinessReject }

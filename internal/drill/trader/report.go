@@ -1,0 +1,64 @@
+package trader
+
+import (
+	"time"
+
+	"fixvenue/book"
+)
+
+// Report is an ExecutionReport or an OrderCancelReject.
+type Report struct {
+	At        time.Duration
+	MsgSeqNum uint64
+	Execution
+}
+
+// Execution is what a report says, in the same terms for every dialect. What it leaves out is zero, except that an
+// OrderCancelReject is given the Symbol of its request.
+type Execution struct {
+	Kind        book.EventKind
+	Reason      book.Reason
+	Status      book.OrdStatus
+	Side        book.Side
+	Maker       bool
+	ClOrdID     ID
+	OrigClOrdID ID
+	ExecID      book.ExecID
+	OrderID     book.OrderID
+	TradeID     book.TradeID
+	Symbol      string
+
+	Price, AvgPx, LastPx            book.Price
+	Qty, CumQty, LeavesQty, LastQty book.Qty
+}
+
+// Subject is what a request has in common with its answer. A status report names an order by its newest ClOrdID, and
+// in FIX 4.2 does not name the request, so all the queries about one order have the same subject.
+type Subject struct {
+	Kind book.CommandKind
+	ID   ID
+}
+
+// Subject returns what the answer to r must be about. An order that is sent again is answered with its status.
+func (r *Request) Subject() Subject {
+	if r.Kind == book.Status || r.PossResend {
+		return Subject{book.Status, r.Order}
+	}
+	return Subject{r.Kind, r.ClOrdID}
+}
+
+// Answers returns what a report answers, unless it came unasked.
+func (h *History) Answers(e *Execution) (Subject, bool) {
+	switch e.Kind {
+	case book.Accepted, book.Rejected:
+		return Subject{book.NewOrder, e.ClOrdID}, true
+	case book.Canceled, book.CancelRejected:
+		return Subject{book.Cancel, e.ClOrdID}, e.OrigClOrdID != 0
+	case book.Replaced, book.ReplaceRejected:
+		return Subject{book.Replace, e.ClOrdID}, true
+	case book.StatusReported:
+		return Subject{book.Status, h.Request(e.ClOrdID).Order}, true
+	default:
+		return Subject{}, false
+	}
+}

@@ -1,0 +1,20 @@
+package crash
+
+import (
+	"testing"
+
+	"fixvenue/internal/testvenue"
+)
+
+func TestAFullDiskAcknowledgesNothingAndSaysWhy(t *testing.T) {
+	r := newTradingRig(t, testvenue.Options{Shards: 2})
+	r.must(r.crowd.Settle(r.ctx))
+	// The room that is left ends in the middle of some commit. It is more than the embedded etcd ever writes.
+	r.must(r.process.LimitFiles(uint64(len(r.written())) + 1<<20 + 3))
+	for _, member := range r.crowd {
+		member.Trade()
+	}
+	r.expectExit(r.process, 1, r.venue.LogDir(), "could not write", "file too large")
+	r.up()
+	r.audit()
+}

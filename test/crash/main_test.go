@@ -1,0 +1,139 @@
+// Package crash runs the real `fixvenue up` process under traders, breaks it in every way that one machine can, and
+// checks the promises from what the traders saw.
+package crash
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"fixvenue/internal/drill/checker"
+	"fixvenue/internal/drill/trader"
+	"fixvenue/internal/testvenue"
+	"fixvenue/sequencer"
+	"fixvenue/sequencer/disklog"
+
+	// Go's test cache cannot see what a built binary depends on.
+	_ "fixvenue/internal/venue"
+)
+
+var binary testvenue.Binary
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "fixvenue-crash")
+	if err == nil {
+		defer func() { _ = os.RemoveAll(dir) }()
+		binary, err = testvenue.Build(context.Background(), dir)
+	}
+	if err != nil {
+		panic(err)
+	}
+	m.Run()
+}
+
+// rig is a venue, its current process and its traders.
+type rig struct {
+	*testing.T
+	ctx     context.Context //nolint:containedctx // the test's own, with a limit that turns a hang into a message
+	venue   *testvenue.Venue
+	process *testvenue.Process
+	crowd   trader.Crowd
+}
+
+// patient is a HeartBtInt that no test lasts, so that a busy machine causes no message and no disconnect.
+const patient = time.Hour
+
+func newRig(t *testing.T, options testvenue.Options) *rig {
+	t.Helper()
+	t.Parallel()
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+	t.Cleanup(cancel)
+	r := &rig{T: t, ctx: ctx}
+	var err error
+	r.venue, err = testvenue.New(t.TempDir(), options)
+	r.must(err)
+	t.Cleanup(func() { r.must(r.venue.Close()) })
+	return r
+}
+
+// newTradingRig returns a venue under load, which has answered some requests.
+func newTradingRig(t *testing.T, options testvenue.Options) *rig {
+	t.Helper()
+	r := newRig(t, options)
+	r.crowd = trader.Gather(r.ctx, r.venue.Traders(1, patient)...)
+	r.up()
+	r.trade()
+	return r
+}
+
+func (r *rig) must(err error) {
+	r.Helper()
+	if err != nil && r.process != nil {
+		err = fmt.Errorf("%w\nthe venue's last process wrote:\n%s", err, r.process.Output())
+	}
+	if err != nil {
+		r.Fatal(err)
+	}
+}
+
+func (r *rig) run(args ...string) *testvenue.Process {
+	r.Helper()
+	process, err := binary.Start(r.venue, args...)
+	r.must(err)
+	r.Cleanup(func() { _ = process.Kill() })
+	return process
+}
+
+func (r *rig) start() *testvenue.Process {
+	r.Helper()
+	return r.run("up", "--config", r.venue.ConfigFile)
+}
+
+func (r *rig) up() {
+	r.Helper()
+	r.process = r.start()
+	r.must(r.process.Ready(r.ctx))
+}
+
+func (r *rig) trade() {
+	r.Helper()
+	r.must(r.crowd.Trade(r.ctx, 100))
+}
+
+// expectExit waits for a process to end, with a status and with some things said.
+func (r *rig) expectExit(process *testvenue.Process, want int, phrases ...string) {
+	r.Helper()
+	status, err := process.Wait(r.ctx)
+	r.must(err)
+	if status != want {
+		r.Fatalf("exit status %d, want %d, after:\n%s", status, want, process.Output())
+	}
+	for _, phrase := range phrases {
+		if !strings.Contains(process.Output(), phrase) {
+			r.Fatalf("no %q in:\n%s", phrase, process.Output())
+		}
+	}
+}
+
+// audit trades once more, ends the run and checks promises 1 to 3. The log stays open until the test ends.
+func (r *rig) audit() ([]*trader.History, sequencer.Log) {
+	r.Helper()
+	r.trade()
+	r.must(r.crowd.Settle(r.ctx))
+	r.must(r.crowd.Reread(r.ctx))
+	histories := r.crowd.Stop(r.ctx)
+	r.must(r.process.Terminate(r.ctx))
+
+	log, err := disklog.Open(r.venue.LogDir(), sequencer.Streams(r.venue.Shards))
+	r.must(err)
+	r.Cleanup(func() { r.must(log.Close()) })
+	differences, err := checker.Replay(r.ctx, log, r.venue.Shards, histories)
+	for _, breach := range append(checker.Check(histories), differences...) {
+		r.Error(breach)
+	}
+	r.must(err)
+	return histories, log
+}
