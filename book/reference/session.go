@@ -50,8 +50,11 @@ func (s *session) byClOrdID(clOrdID []byte) *order {
 }
 
 func (s *session) byOrderID(id book.OrderID) *order {
+	if id == 0 {
+		return nil
+	}
 	for _, u := range s.used {
-		if id != 0 && u.order != nil && u.order.OrderID == id {
+		if u.order != nil && u.order.OrderID == id {
 			return u.order
 		}
 	}
