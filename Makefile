@@ -1,7 +1,7 @@
 LINT_VERSION := v2.15.0
 LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: run build test test-cluster lint bench
+.PHONY: run build test test-cluster sim lint bench
 
 run: ## Start the venue: ./fixvenue.yaml if there is one, else the demo
 	go run ./cmd/fixvenue up
@@ -13,7 +13,10 @@ test: ## Needs only Go
 	go test ./...
 
 test-cluster: ## On real Apache Kafka and etcd, which it fetches and starts; needs Java 17 and Maven
-	go test -tags cluster -count=1 -timeout 15m ./test/cluster/...
+	go test -tags cluster -count=1 -p 1 -timeout 15m ./test/cluster/... ./internal/testcluster/...
+
+sim: ## Thousands of seeded schedules of faults; `make test` runs a hundred
+	go test ./test/sim -count=1 -timeout 1h -run TestSchedules -schedules 5000
 
 lint: $(LINT)
 	go vet -tags cluster ./...

@@ -15,7 +15,7 @@ func (m *Market) amend(s *session, cmd *Command, key nameKey) {
 	if reason := m.checkAmendment(cmd, o); reason != 0 {
 		n.refused, n.refusal = cmd.Kind, reason
 		m.refuse(cmd, o, reason)
-		m.retire(s, nameRef, dayOf(m.time))
+		m.retire(s, nameRef, m.stamp())
 		return
 	}
 	if cmd.Kind == Replace && len(cmd.Memo) > 0 {
@@ -26,7 +26,7 @@ func (m *Market) amend(s *session, cmd *Command, key nameKey) {
 	previous := o.name
 	origClOrdID := m.clOrdID(m.names.At(previous))
 	n.order, o.name = ref, nameRef
-	m.retire(s, previous, dayOf(m.time))
+	m.retire(s, previous, m.stamp())
 	if cmd.Kind == Replace {
 		m.replace(cmd, ref, o, origClOrdID)
 		return

@@ -8,23 +8,49 @@ func dayOf(t Time) day {
 	return day(t / nanosPerDay)
 }
 
-// tick rolls the day. Commands of the new day can precede its first Tick, so orders and names carry their own day.
-// An order that expires closes in the new day, and is remembered through it.
+// tickNum counts Ticks. They measure how long the market has been at work, which its clock does not after an outage.
+type tickNum uint32
+
+// stamp dates a retirement by the last Tick, or by the coming one if that will begin the day that the command is in.
+func (m *Market) stamp() tickNum {
+	if dayOf(m.time) > m.today {
+		return m.ticks + 1
+	}
+	return m.ticks
+}
+
+// tick rolls the day, and forgets the ClOrdIDs of earlier days. Those that closed just before the roll get some
+// grace, or a resend that crossed midnight would trade again.
 func (m *Market) tick() {
-	today := dayOf(m.time)
-	if today <= m.today {
+	m.ticks++
+	rolled := dayOf(m.time) > m.today
+	if rolled {
+		m.today, m.dayBegan = dayOf(m.time), m.ticks
+	}
+	grace := tickNum(m.bounds.GraceTicks)
+	if m.ticks-m.dayBegan > grace {
 		return
 	}
-	m.today = today
 	for _, s := range m.sessions.sorted() {
-		for s.retired.Len() > 0 && m.names.At(m.retired.Front(&s.retired)[0]).retired < today {
+		for s.retired.Len() > 0 {
+			if retired := m.names.At(m.retired.Front(&s.retired)[0]).retired; retired >= m.dayBegan || m.ticks-retired <= grace {
+				break
+			}
 			m.forgetOldest(s)
 		}
-		for _, o := range m.from(s.open.head, inSession) {
-			if o.timeInForce == Day && o.entered < today {
-				m.withdraw(o, StatusExpired)
-				m.report(Expired, o)
-			}
+		if rolled {
+			m.expire(s)
+		}
+	}
+}
+
+// expire spares the orders of the new day that preceded its first Tick. The others close in the new day, and are
+// remembered through it.
+func (m *Market) expire(s *session) {
+	for _, o := range m.from(s.open.head, inSession) {
+		if o.timeInForce == Day && o.entered < m.today {
+			m.withdraw(o, StatusExpired)
+			m.report(Expired, o)
 		}
 	}
 }

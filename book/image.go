@@ -74,8 +74,8 @@ func (im *Image) Hash() uint64 {
 
 func (im *Image) write(w *blocks.Writer) {
 	w.Byte(headerRecord)
-	writeUints(w, im.firstID, uint64(im.bounds.OpenOrders), uint64(im.bounds.ClOrdIDs),
-		uint64(im.today), uint64(im.lastEvent), uint64(im.lastOrder), im.lastTrade)
+	writeUints(w, im.firstID, uint64(im.bounds.OpenOrders), uint64(im.bounds.ClOrdIDs), uint64(im.bounds.GraceTicks),
+		uint64(im.today), uint64(im.ticks), uint64(im.dayBegan), uint64(im.lastEvent), uint64(im.lastOrder), im.lastTrade)
 
 	bySymbol := func(a, b *instrument) int { return bytes.Compare(im.texts.Bytes(a.symbol), im.texts.Bytes(b.symbol)) }
 	for _, in := range slices.SortedFunc(slices.Values(im.instruments), bySymbol) {

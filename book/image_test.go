@@ -65,7 +65,7 @@ func TestHash(t *testing.T) {
 	}{
 		{"ignores the order of listing", []string{"- list sym=P", "- list sym=Q"}, []string{"- list sym=Q", "- list sym=P"}, true},
 		{"ignores who came first", []string{"A logon", a, b}, []string{"B logon", a, b}, true},
-		{"ignores a session with nothing", []string{"C logon"}, []string{"- tick"}, true},
+		{"ignores a session with nothing", []string{"C logon"}, []string{"- list sym=X"}, true},
 		{"sees the event count", nil, []string{"- tick"}, false},
 		{"sees the day", []string{"- tick"}, []string{"- tick at=24h"}, false},
 		{"sees a memo", []string{a}, []string{a + " memo=m"}, false},

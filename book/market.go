@@ -34,6 +34,8 @@ type header struct {
 	firstID   uint64 // what the shard adds to a count to make an ID
 	bounds    Bounds
 	today     day
+	ticks     tickNum
+	dayBegan  tickNum // the Tick that began today
 	lastEvent EventNum
 	lastOrder orderNumber
 	lastTrade uint64

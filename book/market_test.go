@@ -29,7 +29,8 @@ var scenarios = []struct {
 }{
 	{"smallest bounds", book.Bounds{OpenOrders: 1, ClOrdIDs: 1}, 2, 30},
 	{"tight bounds", book.Bounds{OpenOrders: 8, ClOrdIDs: 70}, 5, 100},
-	{"short days", book.StandardBounds(), 10, 20},
+	{"short days", book.Bounds{OpenOrders: 1000, ClOrdIDs: 1000}, 10, 20},
+	{"short days with grace", book.Bounds{OpenOrders: 1000, ClOrdIDs: 1000, GraceTicks: 2}, 10, 20},
 	{"deep levels", book.Bounds{OpenOrders: 1000, ClOrdIDs: 500}, 3, 3000},
 	{"sparse levels", book.Bounds{OpenOrders: 1000, ClOrdIDs: 500}, 1_000_000, 500},
 }

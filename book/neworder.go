@@ -13,7 +13,7 @@ func (m *Market) newOrder(s *session, cmd *Command, key nameKey) {
 	if reason := m.checkOrder(s, in, cmd); reason != 0 {
 		o.status, o.refusal = StatusRejected, reason
 		o.symbol = m.texts.Add(cmd.Symbol[:min(len(cmd.Symbol), MaxSymbolLength)])
-		m.retire(s, o.name, o.entered)
+		m.retire(s, o.name, m.stamp())
 		m.refuse(cmd, nil, reason)
 		return
 	}

@@ -60,8 +60,9 @@ func (rs *restorer) readHeader() error {
 		return errors.New("no header")
 	}
 	rs.header = header{
-		firstID: in.Uint(), bounds: Bounds{OpenOrders: int(in.Uint()), ClOrdIDs: int(in.Uint())},
-		today: day(in.Uint()), lastEvent: EventNum(in.Uint()), lastOrder: orderNumber(in.Uint()), lastTrade: in.Uint(),
+		firstID: in.Uint(), bounds: Bounds{OpenOrders: int(in.Uint()), ClOrdIDs: int(in.Uint()), GraceTicks: int(in.Uint())},
+		today: day(in.Uint()), ticks: tickNum(in.Uint()), dayBegan: tickNum(in.Uint()),
+		lastEvent: EventNum(in.Uint()), lastOrder: orderNumber(in.Uint()), lastTrade: in.Uint(),
 	}
 	if rs.bounds.OpenOrders < 1 || rs.bounds.ClOrdIDs < 1 || rs.lastOrder >= IDsPerShard {
 		return fmt.Errorf("impossible header %+v", rs.header)

@@ -9,7 +9,7 @@ import (
 
 // readName reads one of the records that start with a ClOrdID.
 func (rs *restorer) readName(tag byte) error {
-	s, key, retired := rs.current, rs.key(rs.in.Bytes()), day(rs.in.Uint())
+	s, key, retired := rs.current, rs.key(rs.in.Bytes()), tickNum(rs.in.Uint())
 	if s == nil || !validClOrdID(key.clOrdID) || rs.findName(s, key) != nil {
 		return fmt.Errorf("ClOrdID %.64q is impossible, repeated or in no session", key.clOrdID)
 	}

@@ -3,8 +3,8 @@ package book
 import "fixvenue/book/internal/store"
 
 // retire queues a name that is no longer live, and forgets the session's oldest if that passes the bound.
-func (m *Market) retire(s *session, ref store.Ref, today day) {
-	m.names.At(ref).retired = today
+func (m *Market) retire(s *session, ref store.Ref, when tickNum) {
+	m.names.At(ref).retired = when
 	m.retired.Push(&s.retired, ref)
 	if s.retired.Len() > m.bounds.ClOrdIDs {
 		m.forgetOldest(s)

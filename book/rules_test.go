@@ -33,6 +33,7 @@ func TestRules(t *testing.T) {
 
 func runTranscript(t *testing.T, want []string) {
 	bounds := book.StandardBounds()
+	bounds.GraceTicks = 0 // TestAResendAcrossMidnightDoesNotTradeAgain has the grace
 	if limits, found := strings.CutPrefix(want[0], "bounds "); found {
 		open, clOrdIDs, _ := strings.Cut(limits, " ")
 		bounds, want = book.Bounds{OpenOrders: int(number(t, open)), ClOrdIDs: int(number(t, clOrdIDs))}, want[1:]
@@ -62,5 +63,34 @@ func runTranscript(t *testing.T, want []string) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("transcript (-want +got):\n%s", diff)
+	}
+}
+
+func TestAResendAcrossMidnightDoesNotTradeAgain(t *testing.T) {
+	pair := newPair(t, book.StandardBounds())
+	var now book.Time
+	first := func(line string) book.EventKind {
+		cmd := parseCommand(t, line, now)
+		now = cmd.Time
+		return pair.apply(cmd)[0].Kind
+	}
+	first("- list sym=X")
+	first("A new early buy 1@1 ioc")
+	for range book.GraceTicks {
+		first("- tick")
+	}
+	first("A new late buy 1@1 ioc")
+	first("- tick at=24h")
+	if kind := first("A new early buy 1@1 ioc"); kind != book.Accepted {
+		t.Errorf("a ClOrdID from earlier yesterday got event kind %d", kind)
+	}
+	for range book.GraceTicks {
+		if kind := first("A new late buy 1@1 ioc"); kind != book.Rejected {
+			t.Fatalf("a ClOrdID from just before midnight got event kind %d", kind)
+		}
+		first("- tick")
+	}
+	if kind := first("A new late buy 1@1 ioc"); kind != book.Accepted {
+		t.Errorf("after the grace, it got event kind %d", kind)
 	}
 }

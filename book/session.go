@@ -43,7 +43,7 @@ func (m *Market) close(o *order, status OrdStatus) {
 	o.status = status
 	m.unlink(&s.open, inSession, o)
 	s.openCount--
-	m.retire(s, o.name, dayOf(m.time))
+	m.retire(s, o.name, m.stamp())
 }
 
 // withdraw ends a resting order.

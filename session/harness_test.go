@@ -9,6 +9,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"fixvenue/book"
 	"fixvenue/config"
 	"fixvenue/internal/simlog"
 	"fixvenue/sequencer"
@@ -138,7 +139,9 @@ func (m *member) request(msgType, fields string) {
 	if err := msg.Decode(raw, fix.FIX44); err != nil || msg.Reject != nil {
 		m.Fatalf("%q: %v %v", raw, err, msg.Reject)
 	}
-	m.line.Take(Inbound{Time: Now(), MsgSeqNum: seq, Data: raw}, &msg.Command)
+	if in := (Inbound{Time: Now(), MsgSeqNum: seq, Data: raw}); !m.line.Take(in, &msg.Command) {
+		m.line.Refuse(in, &msg.Command, book.ShardUnavailable, "")
+	}
 	synctest.Wait()
 }
 

@@ -24,6 +24,8 @@ import (
 // take over any session without a search.
 type Keeper struct {
 	Options
+	life       context.Context //nolint:containedctx // it ends with Run, for work that outlives its caller
+	die        context.CancelFunc
 	appender   *sequencer.Appender
 	sequencers []*sequencer.Sequencer
 	feeds      []*feed
@@ -36,7 +38,7 @@ type Keeper struct {
 	alive      atomic.Int64 // when the journal last answered, since started
 
 	mu       sync.Mutex
-	changed  sync.Cond // a batch has been committed
+	changed  sync.Cond // a batch has been committed, or a takeover has ended
 	ledger   ledger
 	owned    map[string]*Session
 	dirty    []*Session   // those with something to journal, oldest first
@@ -75,6 +77,7 @@ func Open(ctx context.Context, opts Options) (*Keeper, error) {
 		owned:    map[string]*Session{},
 	}
 	k.changed.L = &k.mu
+	k.life, k.die = context.WithCancel(context.Background())
 	for shard := range k.Shards {
 		k.sequencers = append(k.sequencers, sequencer.New(k.Log, shard))
 		k.feeds = append(k.feeds, newFeed(k, shard))
@@ -105,6 +108,7 @@ func (k *Keeper) Run(ctx context.Context) error {
 		group.Go(func() error { return sequencer.Follow(ctx, k.Log, f.stream, f.Reader.Next, sequencer.Forever, f.read) })
 	}
 	err := group.Wait()
+	k.die()
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	for _, s := range k.owned {

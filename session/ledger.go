@@ -25,7 +25,7 @@ type account struct {
 	Trail   []record.Link
 	Refused refusedIDs `json:",omitempty"`
 
-	claiming chan struct{} // held while this gateway is taking the session over
+	claiming bool // this gateway is taking the session over
 }
 
 // typicalMessage turns journal bytes into the messages by which checkpoints are paced.
@@ -36,9 +36,6 @@ func (l *ledger) account(name []byte) *account {
 	if a == nil {
 		a = &account{Position: record.Position{Mark: record.Mark{NextOut: 1}, NextIn: 1}}
 		l.Accounts[string(name)] = a
-	}
-	if a.claiming == nil {
-		a.claiming = make(chan struct{}, 1)
 	}
 	return a
 }

@@ -3,7 +3,6 @@ package session
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -13,7 +12,6 @@ import (
 	"fixvenue/internal/coord"
 	"fixvenue/internal/wake"
 	"fixvenue/sequencer"
-	"fixvenue/spec/fix"
 	"fixvenue/spec/record"
 )
 
@@ -58,41 +56,50 @@ func (k *Keeper) Connect(ctx context.Context, compID string, terms Terms) (*Line
 }
 
 func (k *Keeper) own(ctx context.Context, compID string, epochs Epochs) (*Session, error) {
-	k.mu.Lock()
-	a := k.ledger.account([]byte(compID))
-	k.mu.Unlock()
-	select {
-	case a.claiming <- struct{}{}:
-		defer func() { <-a.claiming }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
 	for {
 		k.mu.Lock()
+		a := k.ledger.account([]byte(compID))
+		err := wake.Until(ctx, &k.changed, func() bool { return !a.claiming })
 		s, floor := k.owned[compID], a.Owner.Epoch
-		k.mu.Unlock()
-		if s != nil {
-			return s, nil
+		if s != nil || err != nil {
+			k.mu.Unlock()
+			return s, err
 		}
-		epoch, err := epochs.Claim(ctx, coord.SessionKey(compID), k.Node, floor)
-		if err != nil {
+		a.claiming = true
+		k.mu.Unlock()
+
+		outcome := make(chan error, 1)
+		go func() { outcome <- k.takeOver(ctx, compID, a, epochs, floor) }()
+		select {
+		case err = <-outcome:
+		case <-ctx.Done():
+			err = ctx.Err()
+		}
+		if err != nil && !errors.Is(err, ErrDeposed) {
 			return nil, err
 		}
-		s = &Session{keeper: k, name: []byte(compID), owner: sequencer.Owner{Epoch: epoch, Writer: k.appender.Writer()}, account: a}
-		if err := s.fence(ctx); errors.Is(err, ErrDeposed) {
-			continue
-		} else if err != nil {
-			return nil, fmt.Errorf("fencing %s: %w", compID, err)
-		}
-		if err := s.resubmit(ctx); err != nil {
-			return nil, fmt.Errorf("recovering the unanswered requests of %s: %w", compID, err)
-		}
-		k.mu.Lock()
-		if a.Owner == s.owner {
-			k.owned[compID] = s
-		}
-		k.mu.Unlock()
 	}
+}
+
+// takeOver goes on to the end once it has an epoch, even if its caller gives up. A logon that times out therefore
+// leaves less for the next one to wait for.
+func (k *Keeper) takeOver(ctx context.Context, compID string, a *account, epochs Epochs, floor book.Epoch) error {
+	epoch, err := epochs.Claim(ctx, coord.SessionKey(compID), k.Node, floor)
+	s := &Session{keeper: k, name: []byte(compID), owner: sequencer.Owner{Epoch: epoch, Writer: k.appender.Writer()}, account: a}
+	if err == nil {
+		err = s.fence(k.life)
+	}
+	for shard := 0; shard < k.Shards && err == nil; shard++ {
+		err = s.resubmit(k.life, shard)
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if err == nil && a.Owner == s.owner {
+		k.owned[compID] = s
+	}
+	a.claiming = false
+	k.changed.Broadcast()
+	return err
 }
 
 // fence journals the new owner. Nothing that the old one writes counts after it, so the ledger is then final.
@@ -112,59 +119,4 @@ func (s *Session) fence(ctx context.Context) error {
 		return err
 	}
 	return s.lost
-}
-
-// resubmit sends every unanswered request to its shard again, behind the fence. The log's readers drop those that
-// were sequenced before, so each is answered once. An order that was not is stale by now, and the book is told to
-// refuse it; a cancel or a query is still worth carrying out.
-func (s *Session) resubmit(ctx context.Context) error {
-	requests, err := s.unansweredRequests(ctx)
-	if err != nil {
-		return err
-	}
-	var (
-		msg   fix.Message
-		items record.Items
-	)
-	for _, taken := range requests {
-		// The message names its own dialect, since the session's may have been changed since.
-		if msg.Decode(taken.Data, 0) != nil || msg.Command.Kind == 0 {
-			return fmt.Errorf("the journal's message %d is not a request", taken.MsgSeqNum)
-		}
-		cmd := &msg.Command
-		if cmd.Kind == book.NewOrder || cmd.Kind == book.Replace {
-			cmd.Fault = book.NotProcessed
-		}
-		cmd.Session, cmd.Epoch, cmd.Time = s.name, s.owner.Epoch, Now()
-		cmd.Request = book.RequestID{Resets: taken.Resets, MsgSeqNum: taken.MsgSeqNum}
-		items = record.AppendCommand(items[:0], cmd)
-		s.keeper.sequencers[taken.Shard].Submit(items)
-	}
-	return nil
-}
-
-// unansweredRequests returns them oldest first. A shard answers in order, so they are the last ones taken for it.
-func (s *Session) unansweredRequests(ctx context.Context) ([]record.Entry, error) {
-	var found []record.Entry
-	missing := slices.Clone(s.position.Cursors)
-	for link := s.latest; len(found) < s.unanswered; {
-		section, err := s.load(ctx, link)
-		if err != nil {
-			return nil, err
-		}
-		taken, err := entriesOf(section, record.Taken)
-		if err != nil {
-			return nil, err
-		}
-		for _, entry := range slices.Backward(taken) {
-			if missing[entry.Shard].Unanswered > 0 {
-				missing[entry.Shard].Unanswered--
-				entry.Data = slices.Clone(entry.Data)
-				found = append(found, entry)
-			}
-		}
-		link = section.Previous
-	}
-	slices.Reverse(found)
-	return found, nil
 }

@@ -104,18 +104,14 @@ func (s *Session) release() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.fenced {
-		s.fenced, s.position, s.refused = true, s.account.Position, slices.Clone(s.account.Refused)
-		s.owedSince = slices.Repeat([]book.Time{Now()}, s.keeper.Shards)
-		s.position.Cursors = slices.Concat(s.account.Cursors, make([]record.Cursor, max(0, s.keeper.Shards-len(s.account.Cursors))))
-		for _, cursor := range s.position.Cursors {
-			s.unanswered += cursor.Unanswered
-		}
+		s.restore()
 	}
 	s.latest, _ = s.account.links()
 	done := &s.flying
 	for shard, commands := range done.commands {
-		if len(commands) > 0 {
+		if len(commands) > 0 { // a fence has one for every shard
 			s.keeper.sequencers[shard].Submit(commands)
+			s.position.Cursors[shard].Earlier = s.latest
 			done.commands[shard] = commands[:0]
 		}
 	}
@@ -124,6 +120,17 @@ func (s *Session) release() {
 	}
 	done.entries, done.refused, done.line = done.entries[:0], done.refused[:0], nil
 	s.changed.Broadcast()
+}
+
+// restore takes up the session where the ledger has it at our fence.
+func (s *Session) restore() {
+	a, shards := s.account, s.keeper.Shards
+	s.fenced, s.position, s.refused = true, a.Position, slices.Clone(a.Refused)
+	s.position.Cursors = slices.Concat(a.Cursors, make([]record.Cursor, max(0, shards-len(a.Cursors))))
+	s.owedSince = slices.Repeat([]book.Time{Now()}, shards)
+	for _, cursor := range s.position.Cursors {
+		s.unanswered += cursor.Unanswered
+	}
 }
 
 func (s *Session) lose(reason error) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -224,6 +225,56 @@ func TestTheKeeperKnowsWhenItsJournalStalls(t *testing.T) {
 		time.Sleep(time.Minute)
 		if stalled := g.keeper.Stall(); healthy > time.Second || stalled < time.Minute {
 			t.Errorf("stall: %s when healthy, %s when held", healthy, stalled)
+		}
+	})
+}
+
+func TestALateShardIsNotWaitedForAndItsRefusalsStand(t *testing.T) {
+	withVenue(t, func(v *venue) {
+		g := v.start()
+		m := g.connect("ALICE")
+		g.hold(sequencer.Commands)
+		for i := range 1000 {
+			m.order(strconv.Itoa(i), 1, 1, 1)
+		}
+		if credit := m.line.Credit(m.ctx, 900*time.Millisecond); credit != 0 {
+			t.Errorf("at the limit, with answers a little late, the credit is %d", credit)
+		}
+		time.Sleep(200 * time.Millisecond)
+		if credit := m.line.Credit(m.ctx, 0); credit != 1000 {
+			t.Errorf("with the shard late, the credit is %d", credit)
+		}
+		m.order("over", 1, 1, 1)
+		m.request("F", "11=cancel 41=0 54=1")
+		m.expect("1 over 8 SHARD_UNAVAILABLE")
+		for range 3000 {
+			m.heartbeat()
+		}
+		g.kill()
+
+		g = v.start()
+		before := v.log.Reads()
+		m = g.connect("ALICE")
+		if answers, reads := len(m.read()), v.log.Reads()-before; answers != 1001 || reads > 2000 {
+			t.Errorf("%d answers, after reading %d records", answers, reads)
+		}
+		m.request("D", "11=over 54=1 38=1 40=2 44=1 97=Y")
+		m.expect("4003 over 8 NOT_PROCESSED")
+	})
+}
+
+func TestASlowReaderDoesNotMakeItsShardLate(t *testing.T) {
+	withVenue(t, func(v *venue) {
+		m := v.start().connect("ALICE")
+		m.line.SetReporting(false)
+		for i := range 1000 {
+			m.order(strconv.Itoa(i), 1, 1, 1)
+		}
+		time.Sleep(time.Minute)
+		m.order("last", 1, 1, 1)
+		m.line.SetReporting(true)
+		if got := m.read(150); len(got) != 1001 || slices.Contains(got, "8") {
+			t.Errorf("%d answers; rejects: %t", len(got), slices.Contains(got, "8"))
 		}
 	})
 }

@@ -13,11 +13,12 @@ import (
 
 // Market is the state of one shard.
 type Market struct {
-	bounds      book.Bounds
-	firstID     uint64
-	today       time.Time
-	instruments map[string]*instrument
-	sessions    map[string]*session
+	bounds          book.Bounds
+	firstID         uint64
+	today           time.Time
+	ticks, dayBegan int
+	instruments     map[string]*instrument
+	sessions        map[string]*session
 
 	events, orders, trades uint64
 
@@ -100,17 +101,18 @@ func (m *Market) list() {
 
 func (m *Market) tick() {
 	today := midnight(m.cmd.Time)
-	if !today.After(m.today) {
-		return
+	m.ticks++
+	rolled := today.After(m.today)
+	if rolled {
+		m.today, m.dayBegan = today, m.ticks
 	}
-	m.today = today
 	for _, compID := range slices.Sorted(maps.Keys(m.sessions)) {
 		s := m.sessions[compID]
-		for len(s.retired) > 0 && s.used[s.retired[0]].retired.Before(today) {
+		for len(s.retired) > 0 && s.used[s.retired[0]].retired < min(m.dayBegan, m.ticks-m.bounds.GraceTicks) {
 			s.forgetOldest()
 		}
 		for _, o := range slices.Clone(s.open) {
-			if o.TimeInForce == book.Day && o.entered.Before(today) {
+			if rolled && o.TimeInForce == book.Day && o.entered.Before(today) {
 				m.close(o, book.StatusExpired)
 				m.emit(book.Expired, o.Event)
 			}

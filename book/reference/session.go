@@ -1,8 +1,6 @@
 package reference
 
 import (
-	"time"
-
 	"fixvenue/book"
 )
 
@@ -18,7 +16,7 @@ type use struct {
 	order   *order
 	kind    book.CommandKind
 	refusal book.Reason
-	retired time.Time
+	retired int // the number of the Tick before, or of the one to come if the day has changed since
 }
 
 func (m *Market) session() *session {
@@ -30,7 +28,10 @@ func (m *Market) session() *session {
 }
 
 func (m *Market) retire(s *session, clOrdID []byte) {
-	s.used[string(clOrdID)].retired = midnight(m.cmd.Time)
+	s.used[string(clOrdID)].retired = m.ticks
+	if midnight(m.cmd.Time).After(m.today) {
+		s.used[string(clOrdID)].retired++
+	}
 	s.retired = append(s.retired, string(clOrdID))
 	if len(s.retired) > m.bounds.ClOrdIDs {
 		s.forgetOldest()

@@ -118,18 +118,20 @@ func TestSectionFollowsTheSchema(t *testing.T) {
 	entryValues := fill(reflect.ValueOf(&entry).Elem(), map[string]reflect.Value{})
 	entry.Shard = 3
 	section := Section{Session: []byte("ALICE"), Epoch: 2, Number: 12, Refused: []uint32{10, 11}, Entries: AppendEntry(nil, &entry)}
-	section.Position = Position{Mark: Mark{Resets: 4, NextOut: 5}, NextIn: 6, Cursors: []Cursor{{}, {Event: 7, Unanswered: 8}}}
+	section.Position = Position{Mark: Mark{Resets: 4, NextOut: 5}, NextIn: 6, Cursors: []Cursor{{}, {Event: 7, Unanswered: 8, Earlier: Link{Number: 3}}}}
 	section.Previous.Offset = 9
 	skipValues := fill(reflect.ValueOf(&section.Skip).Elem(), map[string]reflect.Value{})
 
 	item := only(t, AppendSection(nil, &section))
 	message := parse(t, "Section", item)
-	get := func(name protoreflect.Name) protoreflect.Value {
-		return message.Get(message.Descriptor().Fields().ByName(name))
+	in := func(m protoreflect.Message, name protoreflect.Name) protoreflect.Value {
+		return m.Get(m.Descriptor().Fields().ByName(name))
 	}
+	get := func(name protoreflect.Name) protoreflect.Value { return in(message, name) }
 	agrees(t, get("entries").List().Get(0).Message(), entryValues)
 	agrees(t, get("skip").Message(), skipValues)
-	agrees(t, get("cursors").List().Get(1).Message(), map[string]reflect.Value{"event": reflect.ValueOf(7), "unanswered": reflect.ValueOf(8)})
+	cursor := get("cursors").List().Get(1).Message()
+	same(t, []uint64{in(cursor, "event").Uint(), in(cursor, "unanswered").Uint(), in(in(cursor, "earlier").Message(), "number").Uint()}, []uint64{7, 8, 3}, nil)
 	same(t, []uint64{get("epoch").Uint(), get("number").Uint(), get("resets").Uint(), get("next_out").Uint(), get("next_in").Uint()}, []uint64{2, 12, 4, 5, 6}, nil)
 
 	same(t, get("refused").List().Get(1).Uint(), 11, nil)
@@ -181,7 +183,7 @@ func FuzzRecords(f *testing.F) {
 	var ev book.Event
 	fill(reflect.ValueOf(&ev).Elem(), map[string]reflect.Value{})
 	f.Add((&Batch{Items: AppendEvent(nil, &ev)}).Encode())
-	f.Add((&Batch{Items: AppendSection(nil, &Section{Position: Position{Cursors: []Cursor{{1, 2}}}, Entries: AppendEntry(nil, &Entry{Kind: Sent})})}).Encode())
+	f.Add((&Batch{Items: AppendSection(nil, &Section{Position: Position{Cursors: []Cursor{{Event: 1, Unanswered: 2}}}, Entries: AppendEntry(nil, &Entry{Kind: Sent})})}).Encode())
 	f.Fuzz(func(t *testing.T, data []byte) {
 		batch, err := DecodeBatch(data[:min(len(data), 1<<20)])
 		for err == nil && len(batch.Items) > 0 {

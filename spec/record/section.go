@@ -42,6 +42,7 @@ func (m Mark) Before(other Mark) bool {
 type Cursor struct {
 	Event      book.EventNum // the last one reported
 	Unanswered int
+	Earlier    Link // no section between that one and this has a request for the shard
 }
 
 // Link points to an earlier section of the same session. The zero Link points to none.
@@ -64,7 +65,11 @@ func AppendSection(dst Items, s *Section) Items {
 	dst = putInt(dst, 6, s.NextOut)
 	for _, cursor := range s.Cursors {
 		nested, from := begin(dst, 7)
-		dst = end(putInt(putInt(nested, 1, cursor.Event), 2, cursor.Unanswered), from)
+		nested = putInt(putInt(nested, 1, cursor.Event), 2, cursor.Unanswered)
+		if cursor.Unanswered > 0 {
+			nested = putLink(nested, 3, cursor.Earlier)
+		}
+		dst = end(nested, from)
 	}
 	dst = putLink(dst, 8, s.Previous)
 	dst = putLink(dst, 9, s.Skip)
@@ -105,8 +110,7 @@ func DecodeSection(item []byte, s *Section) error {
 		case 6:
 			s.NextOut = f.value
 		case 7:
-			n := f.numbers()
-			s.Cursors = append(s.Cursors, Cursor{Event: book.EventNum(n[1]), Unanswered: int(n[2])})
+			s.Cursors = append(s.Cursors, f.cursor())
 		case 8:
 			s.Previous = f.link()
 		case 9:
@@ -122,21 +126,36 @@ func DecodeSection(item []byte, s *Section) error {
 	return f.err
 }
 
-func (f *fields) link() Link {
-	n := f.numbers()
-	return Link{Offset: int64(n[1]), Number: n[2], Mark: Mark{Resets: n[3], NextOut: n[4]}}
-}
-
-// numbers reads the current field as a small message of numbers, by field number.
-func (f *fields) numbers() (values [5]uint64) {
+func (f *fields) cursor() (c Cursor) {
 	nested := fields{rest: f.bytes}
 	for nested.next() {
-		if uint(nested.num) < uint(len(values)) {
-			values[nested.num] = nested.value
+		switch nested.num {
+		case 1:
+			c.Event = book.EventNum(nested.value)
+		case 2:
+			c.Unanswered = int(nested.value)
+		case 3:
+			c.Earlier = nested.link()
 		}
 	}
-	if nested.err != nil {
-		f.fail()
+	f.err = cmp.Or(f.err, nested.err)
+	return c
+}
+
+func (f *fields) link() (link Link) {
+	nested := fields{rest: f.bytes}
+	for nested.next() {
+		switch nested.num {
+		case 1:
+			link.Offset = int64(nested.value)
+		case 2:
+			link.Number = nested.value
+		case 3:
+			link.Resets = nested.value
+		case 4:
+			link.NextOut = nested.value
+		}
 	}
-	return values
+	f.err = cmp.Or(f.err, nested.err)
+	return link
 }
