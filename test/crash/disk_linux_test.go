@@ -8,7 +8,7 @@ import (
 
 func TestAFullDiskAcknowledgesNothingAndSaysWhy(t *testing.T) {
 	r := newTradingRig(t, testvenue.Options{Shards: 2})
-	r.must(r.crowd.Settle(r.ctx))
+	r.await(r.crowd.Settle)
 	// The room that is left ends in the middle of some commit. It is more than the embedded etcd ever writes.
 	r.must(r.process.LimitFiles(uint64(len(r.written())) + 1<<20 + 3))
 	for _, member := range r.crowd {

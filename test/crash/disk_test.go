@@ -17,7 +17,7 @@ func TestATornTailIsRepaired(t *testing.T) {
 	for name, filler := range map[string]byte{"cut": 0, "garbage": 0xa5} {
 		t.Run(name, func(t *testing.T) {
 			r := newTradingRig(t, testvenue.Options{})
-			r.must(r.crowd.Settle(r.ctx))
+			r.await(r.crowd.Settle)
 
 			// What is written from now on is the engine's clock, which no member sees, so it can pass for a write that
 			// never finished.
@@ -39,7 +39,7 @@ func TestATornTailIsRepaired(t *testing.T) {
 
 func TestDamageBeforeTheTailStopsTheNode(t *testing.T) {
 	r := newTradingRig(t, testvenue.Options{})
-	r.must(r.crowd.Settle(r.ctx))
+	r.await(r.crowd.Settle)
 	r.must(r.process.Kill())
 	data := r.written()
 	flipped := bytes.Index(data, []byte("\x0135=D\x01"))

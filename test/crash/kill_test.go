@@ -3,8 +3,8 @@ package crash
 import (
 	"math/rand/v2"
 	"os"
+	"regexp"
 	"strconv"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -16,6 +16,9 @@ import (
 )
 
 const seedVariable = "FIXVENUE_SEED"
+
+// alarm is what a process may say before it is killed, and the next one would cover up.
+var alarm = regexp.MustCompile(`diverged|damaged|panic:|DATA RACE`)
 
 // fault is a way for a run of the venue to end.
 type fault func(r *rig, random *rand.Rand)
@@ -42,7 +45,7 @@ func TestKillsLoseAndRepeatNothing(t *testing.T) {
 	r.crowd = trader.Gather(r.ctx, traders...)
 	for _, inflict := range faults {
 		inflict(r, random)
-		if output := r.process.Output(); strings.Contains(output, "diverged") || strings.Contains(output, "damaged") {
+		if output := r.process.Output(); alarm.MatchString(output) {
 			t.Fatalf("the venue raised an alarm:\n%s", output)
 		}
 	}
@@ -128,7 +131,7 @@ func (r *rig) expectExercise(histories []*trader.History, log sequencer.Log) {
 		r.must(err)
 		counts["records in "+stream.String()] = int(end)
 	}
-	// The last two need a kill within microseconds of a commit, which no one run can count on.
+	// The last two need a kill to land inside a commit, which is common on a real disk but not certain.
 	r.Logf("%v; %d requests, %d refused as not processed, %d reports recovered by a resend", counts, requests, notProcessed, recovered)
 	for what, n := range counts {
 		if n == 0 {

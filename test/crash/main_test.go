@@ -49,7 +49,7 @@ const patient = time.Hour
 func newRig(t *testing.T, options testvenue.Options) *rig {
 	t.Helper()
 	t.Parallel()
-	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	t.Cleanup(cancel)
 	r := &rig{T: t, ctx: ctx}
 	var err error
@@ -100,7 +100,20 @@ func (r *rig) up() {
 
 func (r *rig) trade() {
 	r.Helper()
-	r.must(r.crowd.Trade(r.ctx, 100))
+	r.await(func(ctx context.Context) error { return r.crowd.Trade(ctx, 100) })
+}
+
+// await runs a step of the traders. A broken promise often leaves them stuck, so it then says what they had seen.
+func (r *rig) await(step func(context.Context) error) {
+	r.Helper()
+	ctx, cancel := context.WithTimeout(r.ctx, time.Minute)
+	defer cancel()
+	if err := step(ctx); err != nil {
+		for _, breach := range checker.Check(r.crowd.Stop(ctx)) {
+			r.Log(breach)
+		}
+		r.must(err)
+	}
 }
 
 // expectExit waits for a process to end, with a status and with some things said.
@@ -122,8 +135,8 @@ func (r *rig) expectExit(process *testvenue.Process, want int, phrases ...string
 func (r *rig) audit() ([]*trader.History, sequencer.Log) {
 	r.Helper()
 	r.trade()
-	r.must(r.crowd.Settle(r.ctx))
-	r.must(r.crowd.Reread(r.ctx))
+	r.await(r.crowd.Settle)
+	r.await(r.crowd.Reread)
 	histories := r.crowd.Stop(r.ctx)
 	r.must(r.process.Terminate(r.ctx))
 
