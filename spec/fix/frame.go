@@ -5,10 +5,6 @@ import "errors"
 // MaxMessage is the size of the largest message taken, from "8=" to the last delimiter.
 const MaxMessage = 64 << 10
 
-// lookahead is how far into an unfinished message Frame looks for proof that its BodyLength is too long. The search
-// is repeated after every read, so without a bound a message sent a byte at a time would cost quadratic time.
-const lookahead = 4 << 10
-
 // The ways in which bytes fail to be a message.
 var (
 	ErrTooLarge   = errors.New("the message is larger than 64 KiB")
@@ -25,21 +21,26 @@ var (
 //   - err == nil: buf[:n] is a message with the right BodyLength and CheckSum.
 //   - err == ErrTooLarge: the stream cannot go on; buf[:n] is as much of the message as there is, up to MaxMessage.
 //   - any other error: buf[:n] is garbled, and the next message may begin at n.
-func Frame(buf []byte) (n int, err error) {
+func Frame(buf []byte) (n int, err error) { return frame(buf, true) }
+
+// frame gives up bytes that have no envelope at once if eager, and otherwise when their end has come.
+func frame(buf []byte, eager bool) (n int, err error) {
 	buf = buf[:min(len(buf), MaxMessage)]
 	e, possible := readEnvelope(buf)
 	switch {
 	case e.size() > MaxMessage:
 		return len(buf), ErrTooLarge
 	case !possible:
-		if n = garbledEnd(buf, len(buf), true); n == 0 {
-			n = len(buf)
+		if n = garbledEnd(buf, len(buf), eager); n > 0 {
+			return n, ErrEnvelope
 		}
-		return n, ErrEnvelope
+		if eager || len(buf) == MaxMessage {
+			return len(buf), ErrEnvelope
+		}
 	case e.body == 0:
 		return 0, nil
 	case e.size() > len(buf):
-		n = garbledEnd(buf[:min(len(buf), lookahead)], e.bodyEnd(), false)
+		n = garbledEnd(buf, e.bodyEnd(), false)
 	case !e.wraps(buf[:e.size()]):
 		n = garbledEnd(buf, len(buf), false)
 	case [3]byte(buf[e.bodyEnd()+3:]) == threeDigits(uint(checksum(buf[:e.bodyEnd()]))):

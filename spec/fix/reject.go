@@ -28,6 +28,12 @@ const (
 // UnsupportedMessageType is the value of BusinessRejectReason (380) that Decode gives.
 const UnsupportedMessageType = 3
 
+// NotAvailable is the value of BusinessRejectReason (380) for a request that cannot be served now.
+const NotAvailable = 4
+
+// NotAuthorized is a value of BusinessRejectReason (380) that FIX 4.2 lacks.
+const NotAuthorized = 6
+
 // fault records what is wrong with a field, unless something was wrong before it.
 func (m *Message) fault(reason, tag int, problem string) {
 	if m.Reject != nil {
