@@ -103,6 +103,13 @@ func (a *Acceptor) Listening() bool {
 	return a.listener != nil
 }
 
+// Address returns where the port is.
+func (a *Acceptor) Address() string {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.address
+}
+
 // Close stops the QuickFIX/Go sessions.
 func (a *Acceptor) Close() {
 	var stopping sync.WaitGroup

@@ -19,9 +19,9 @@ func (application) ToAdmin(*quickfix.Message, quickfix.SessionID) {}
 
 func (a application) OnLogon(quickfix.SessionID) {
 	l := a.current.Load()
-	l.loggedOn.Store(true)
-	l.line.SetReporting(true)
 	a.acceptor.logger.Info("logged on", "session", a.CompID, "address", l.sock.address())
+	l.intake.resendExpected()
+	l.line.SetReporting(true)
 }
 
 func (a application) OnLogout(quickfix.SessionID) { a.current.Load().intake.leave() }
@@ -78,12 +78,7 @@ func (s store) IterateMessages(first, last int, _ func([]byte) error) error {
 	if first > last {
 		return nil
 	}
-	l := s.current.Load()
-	err := l.line.Resend(l.ctx, uint64(first), uint64(last))
-	if err != nil {
-		l.fail(err)
-	}
-	return err
+	return s.current.Load().resend(uint64(first), uint64(last))
 }
 
 func (s store) Reset() error {

@@ -6,8 +6,10 @@ import (
 
 	"github.com/quickfixgo/quickfix"
 
+	"fixvenue/book"
 	"fixvenue/config"
 	"fixvenue/spec/fix"
+	"fixvenue/spec/record"
 )
 
 // intake pairs each digest that QuickFIX/Go handles with the message behind it, and journals what comes of it.
@@ -16,22 +18,16 @@ type intake struct {
 	link   *link
 	nextIn uint64
 	frozen bool // a request was left untaken, so the journal's inbound number stays at it
+	gap    gap
 	hungUp atomic.Pointer[error]
 
 	current    *input
 	digest     *byte // the first byte of current's digest, which identifies it
 	journalled bool  // current is in the journal
 
-	// QuickFIX/Go keeps messages that are ahead of a gap, and hands them over when it is filled.
-	ahead      map[*byte]*input
-	aheadBytes int
-	aheadTo    uint64
+	leaving   bool   // the member has sent a Logout
+	complaint string // the Text of the last Reject
 }
-
-const (
-	maxAhead      = 10_000
-	maxAheadBytes = 8 << 20
-)
 
 func newIntake(l *link) *intake {
 	t := &intake{link: l, journalled: true}
@@ -44,46 +40,45 @@ func (t *intake) arrive(digest []byte) {
 	t.journal()
 	in := t.link.edge.pop()
 	t.current, t.digest, t.journalled = in, &digest[0], in.kind == 0
-	if t.ahead != nil && t.nextIn > t.aheadTo {
-		t.ahead, t.aheadBytes, t.aheadTo = nil, 0, 0
+	if t.gap.ahead != nil && !t.gap.open(t.nextIn) {
+		t.gap = gap{}
 	}
-	if in.fatal == "" && in.MsgSeqNum > t.nextIn {
-		t.keep(in)
+	if in.fatal == "" && in.MsgSeqNum == t.nextIn && !in.msg.Admin {
+		return // what happens to it next decides its entry
 	}
-	if in.fatal != "" || in.MsgSeqNum != t.nextIn || in.msg.Admin {
-		t.journal() // otherwise, what happens to it next decides its entry
+	t.journal()
+	if in.fatal == "" && in.kind == record.Received {
+		in.fatal = t.screen(in)
 	}
 	if in.fatal != "" {
 		t.throwOut(in.fatal)
 	}
 }
 
-func (t *intake) keep(in *input) {
-	if len(t.ahead) >= maxAhead || t.aheadBytes >= maxAheadBytes {
-		in.fatal = fmt.Sprintf("too many messages ahead of the gap at MsgSeqNum %d; answer the ResendRequest first", t.nextIn)
-		return
+// screen keeps a message that is ahead of its turn, and says why if the connection cannot go on.
+func (t *intake) screen(in *input) (fatal string) {
+	switch again := in.is("A") && t.link.loggedOn.Load(); {
+	case again && !in.msg.Logon.Reset:
+		return "a second Logon on one connection must have ResetSeqNumFlag (141=Y)"
+	case again && t.gap.open(t.nextIn):
+		// QuickFIX/Go would go on waiting for the old numbers, and ask for no gap in the new ones.
+		return fmt.Sprintf("cannot reset in mid-session while MsgSeqNum %d is missing; connect again to reset", t.nextIn)
+	case in.MsgSeqNum > t.nextIn && !t.gap.keep(t.digest, in):
+		return fmt.Sprintf("too many messages ahead of the gap at MsgSeqNum %d; answer the ResendRequest first", t.nextIn)
 	}
-	if t.ahead == nil {
-		t.ahead = map[*byte]*input{}
-	}
-	kept := &input{}
-	kept.set(in.raw, in.Time)
-	t.ahead[t.digest] = kept
-	t.aheadBytes, t.aheadTo = t.aheadBytes+len(in.raw), max(t.aheadTo, in.MsgSeqNum)
+	return ""
 }
 
-// find makes current the input behind a message that QuickFIX/Go has passed.
+// find makes current the input behind a message that QuickFIX/Go has passed, and reports whether to act on it.
 func (t *intake) find(msg *quickfix.Message) bool {
 	digest := &msg.Bytes()[0]
 	if digest == t.digest {
 		return true
 	}
 	t.journal()
-	in := t.ahead[digest]
+	in := t.gap.ahead[digest]
 	if in == nil || in.decode(t.link.member.Version) != nil {
-		t.frozen = true
-		t.throwOut("the sequence numbers were reset while a gap was open")
-		return false
+		return false // there was no room to keep it, which has ended the line
 	}
 	t.current, t.digest = in, digest
 	return true
@@ -96,11 +91,6 @@ func (t *intake) journal() {
 	}
 }
 
-func (t *intake) throwOut(reason string) {
-	t.link.line.LogOut(reason)
-	t.link.end(reason)
-}
-
 // application takes an application message that is in sequence.
 func (t *intake) application() quickfix.MessageRejectError {
 	in, l := t.current, t.link
@@ -111,18 +101,34 @@ func (t *intake) application() quickfix.MessageRejectError {
 		return rejection(in.msg.Reject)
 	case in.msg.Command.Kind == 0:
 	case l.member.Role != config.Trading:
-		return rejection(&fix.Reject{Business: true, RefID: string(in.msg.Command.ClOrdID), Text: "a " + string(l.member.Role) + " session may not send orders"})
+		return rejection(l.member.notAuthorized(in.msg.Command.ClOrdID))
 	default:
-		t.journalled, t.nextIn = true, in.MsgSeqNum+1
-		l.line.Take(in.Inbound, &in.msg.Command)
+		return t.request()
 	}
+	return nil
+}
+
+// request has a request sequenced, or answers it here if its shard cannot take it.
+func (t *intake) request() quickfix.MessageRejectError {
+	in, line := t.current, t.link.line
+	if cmd := &in.msg.Command; !line.Take(in.Inbound, cmd) {
+		if cmd.Kind == book.Status { // any ExecutionReport would have to guess at the order's state
+			reason := fix.ReasonOf(book.ShardUnavailable)
+			return rejection(&fix.Reject{Business: true, Reason: fix.NotAvailable, RefID: string(cmd.ClOrdID), Text: reason.Code + ": " + reason.Text})
+		}
+		line.Refuse(in.Inbound, cmd, book.ShardUnavailable, "")
+	}
+	t.journalled, t.nextIn = true, in.MsgSeqNum+1
 	return nil
 }
 
 // admin looks at a session message before QuickFIX/Go acts on it.
 func (t *intake) admin() quickfix.MessageRejectError {
 	switch in, l := t.current, t.link; {
+	case in.fatal != "":
+		return rejection(&fix.Reject{Text: in.fatal})
 	case in.is("5"):
+		t.leaving = true
 		l.blame("the member logged out")
 		l.awaitAnswers()
 	case in.is("A"):
@@ -131,45 +137,6 @@ func (t *intake) admin() quickfix.MessageRejectError {
 		return rejection(in.msg.Reject)
 	}
 	return nil
-}
-
-func rejection(r *fix.Reject) quickfix.MessageRejectError {
-	var tag *quickfix.Tag
-	if r.Tag != 0 {
-		tag = new(quickfix.Tag(r.Tag))
-	}
-	if r.Business {
-		return quickfix.NewBusinessMessageRejectErrorWithRefID(r.Text, r.Reason, r.RefID, tag)
-	}
-	return quickfix.NewMessageRejectError(r.Text, r.Reason, tag)
-}
-
-// send journals a message that QuickFIX/Go has made.
-func (t *intake) send(message []byte) {
-	t.journal()
-	var nextIn uint64
-	switch in := t.current; string(fix.MsgType(message)) {
-	case "3", "j":
-		// A rejected request must not come back through a resend and trade. So its reject uses up its number,
-		// and one that is out of sequence gets no reject.
-		if !in.msg.Admin && (t.frozen || in.MsgSeqNum > t.nextIn) {
-			return
-		}
-		if in.MsgSeqNum == t.nextIn && !in.is("4") && !t.frozen {
-			t.nextIn++
-			nextIn = t.nextIn
-		}
-	case "5":
-		t.link.blame("logged out by the venue: " + logoutText(message))
-	}
-	t.link.line.Send(message, nextIn)
-}
-
-func logoutText(message []byte) string {
-	if text := fix.Get(message, 58); text != nil {
-		return string(text)
-	}
-	return "see the Reject before the Logout"
 }
 
 // consume uses up the current message's number. QuickFIX/Go also asks for this after rejecting a message that is
@@ -189,7 +156,7 @@ func (t *intake) expect(next uint64) {
 
 func (t *intake) reset() {
 	t.link.line.Reset()
-	t.nextIn, t.ahead, t.aheadBytes, t.aheadTo = 1, nil, 0, 0
+	t.nextIn = 1
 }
 
 // leave ends the line as QuickFIX/Go drops the connection. It goes on to handle the input that it has buffered,

@@ -23,7 +23,7 @@ type link struct {
 	edge   *edge
 	intake *intake
 
-	loggedOn atomic.Bool
+	loggedOn atomic.Bool // the Logon has been answered
 	draining atomic.Bool // no more requests are taken
 	cause    atomic.Pointer[string]
 
@@ -92,6 +92,8 @@ func (l *link) end(cause string) {
 func (l *link) shutDown() {
 	l.draining.Store(true)
 	l.blame(errStopping.Error())
+	// The send lock is held throughout a resend, which goes at the member's pace.
+	defer time.AfterFunc(answerWait+logoutWait, func() { l.end(errStopping.Error()) }).Stop()
 	if l.loggedOn.Load() {
 		l.awaitAnswers()
 		l.withSendLock(func() { l.line.LogOut(errStopping.Error()) })
@@ -122,6 +124,15 @@ func (l *link) deliver() {
 		}
 	}
 	l.fail(err)
+}
+
+// resend sends messages first to last again. Nothing else may be sent meanwhile.
+func (l *link) resend(first, last uint64) error {
+	err := l.line.Resend(l.ctx, first, last)
+	if err != nil {
+		l.fail(err)
+	}
+	return err
 }
 
 // fail ends the connection because the journal or the events could not be read.

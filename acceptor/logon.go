@@ -60,6 +60,7 @@ func (a *Acceptor) firstFrame(stop context.Context, sock *socket) ([]byte, error
 	_ = sock.SetReadDeadline(time.Now().Add(a.port.LogonTimeout))
 	for {
 		if frame, err := sock.frame(); len(frame) > 0 {
+			sock.framer.Patient = true // from here on, garbled bytes do not end the connection
 			return frame, errors.Join(err, sock.SetReadDeadline(time.Time{}))
 		}
 		if err := sock.fill(); errors.Is(err, os.ErrDeadlineExceeded) {
@@ -120,7 +121,7 @@ func (a *Acceptor) refuse(stop context.Context, sock *socket, first *input, reas
 		logout = encoder.AppendLogout(nil, 1, "Logon refused: "+public(reason))
 		entries = append(entries, record.Entry{Kind: record.Sent, Time: session.Now(), MsgSeqNum: 1, Data: logout})
 	}
-	if a.keeper.Refuse(stop, compID, entries...) == nil && logout != nil {
+	if a.keeper.Note(stop, compID, entries...) == nil && logout != nil {
 		_, _ = sock.Write(logout)
 	}
 }

@@ -86,7 +86,7 @@ func (m *member) connect(ctx, stop context.Context, sock *socket, logon *input) 
 	select {
 	case m.turn <- struct{}{}:
 	case <-time.After(handOver):
-		return nil, errors.New("the session is already logged on")
+		return nil, session.ErrLoggedOn
 	}
 	line, err := m.line(stop, sock)
 	if err != nil {
@@ -102,11 +102,7 @@ func (m *member) connect(ctx, stop context.Context, sock *socket, logon *input) 
 func (m *member) line(stop context.Context, sock *socket) (*session.Line, error) {
 	ctx, cancel := context.WithTimeout(stop, m.acceptor.port.LogonTimeout)
 	defer cancel()
-	owned, err := m.acceptor.keeper.Own(ctx, m.CompID)
-	if err != nil {
-		return nil, err
-	}
-	return owned.Connect(ctx, session.Terms{
+	return m.acceptor.keeper.Connect(ctx, m.CompID, session.Terms{
 		Address:            sock.address().String(),
 		Encoder:            fix.NewEncoder(m.Version, m.acceptor.compID, m.CompID, m.Timestamps),
 		InFlight:           m.Throttle.InFlight,

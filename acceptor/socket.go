@@ -3,11 +3,9 @@ package acceptor
 import (
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/netip"
-	"os"
 	"time"
 
 	"fixvenue/config"
@@ -18,6 +16,7 @@ import (
 type socket struct {
 	net.Conn          // through TLS, if the port has it
 	tcp      net.Conn // beneath TLS
+	framer   fix.Framer
 	buf      []byte
 	unread   []byte // the part of buf that is not yet framed
 }
@@ -39,7 +38,7 @@ func newSocket(conn net.Conn, port config.FIX) *socket {
 // frame returns the next message that has arrived whole, or garbled bytes and what is wrong with them, or nothing.
 // The bytes are valid until fill.
 func (s *socket) frame() ([]byte, error) {
-	n, err := fix.Frame(s.unread)
+	n, err := s.framer.Frame(s.unread)
 	if errors.Is(err, fix.ErrTooLarge) {
 		n = len(s.unread)
 	}
@@ -91,26 +90,3 @@ func (s *socket) close() {
 }
 
 func (s *socket) abort() { _ = s.tcp.Close() }
-
-// pacedConn fails a write only when the member has taken none of it for a whole timeout, so a slow reader is paced
-// and a dead one is dropped.
-type pacedConn struct {
-	net.Conn
-	timeout time.Duration
-}
-
-func (c pacedConn) Write(data []byte) (int, error) {
-	for written := 0; ; {
-		if err := c.SetWriteDeadline(time.Now().Add(c.timeout)); err != nil {
-			return written, err
-		}
-		n, err := c.Conn.Write(data[written:])
-		written += n
-		switch {
-		case !errors.Is(err, os.ErrDeadlineExceeded):
-			return written, err
-		case n == 0:
-			return written, fmt.Errorf("the member has read nothing for %s", c.timeout)
-		}
-	}
-}
