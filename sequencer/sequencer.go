@@ -7,6 +7,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"fixvenue/internal/wake"
 	"fixvenue/spec/record"
@@ -21,6 +22,7 @@ type Sequencer struct {
 	mu    sync.Mutex
 	queue []record.Items // each fits in a batch; the sessions' in-flight limits bound them
 	busy  bool
+	since time.Time // when the batch in flight left
 	idle  sync.Cond
 	spare record.Items
 }
@@ -72,7 +74,7 @@ func (s *Sequencer) next(done record.Items) (items record.Items) {
 		s.idle.Broadcast()
 		return nil
 	}
-	items = s.queue[0]
+	items, s.since = s.queue[0], time.Now()
 	s.queue = slices.Delete(s.queue, 0, 1)
 	return items
 }
@@ -82,4 +84,14 @@ func (s *Sequencer) Drain(ctx context.Context) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return wake.Until(ctx, &s.idle, func() bool { return !s.busy && len(s.queue) == 0 })
+}
+
+// Stall returns how long the batch in flight has been on its way.
+func (s *Sequencer) Stall() time.Duration {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.busy {
+		return 0
+	}
+	return time.Since(s.since)
 }

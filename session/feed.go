@@ -3,6 +3,7 @@ package session
 import (
 	"bytes"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"fixvenue/book"
@@ -16,6 +17,7 @@ import (
 type feed struct {
 	keeper *Keeper
 	stream sequencer.Stream
+	owed   atomic.Int64 // the uptime of the first command submitted since events were last read, or zero
 
 	mu    sync.Mutex
 	heard time.Time
@@ -61,6 +63,7 @@ func (f *feed) sort(rec sequencer.Record) error {
 		return err
 	}
 	f.heard = time.Now()
+	f.owed.Store(0)
 	p := parcel{From: rec.Offset, To: rec.Offset, Owner: f.Reader.Owner, Before: before, Last: f.Reader.Last, weight: len(rec.Data)}
 	return eachRun(events, before+1, func(session []byte, r run) error {
 		if len(session) == 0 {

@@ -1,6 +1,8 @@
 package session
 
 import (
+	"time"
+
 	"fixvenue/book"
 	"fixvenue/spec/record"
 )
@@ -10,13 +12,14 @@ type Inbound struct {
 	Time      book.Time
 	MsgSeqNum uint64
 	Data      []byte
+	Delay     time.Duration // how long a throttle holds its command back
 }
 
 // Take accepts a request. One entry holds it and uses up its number; cmd is sequenced once that is committed.
 // It reports false, having done nothing, if too many requests are already waiting for a shard that does not answer.
 func (l *Line) Take(in Inbound, cmd *book.Command) bool {
 	s := l.session
-	shard := s.keeper.shardOf(cmd.Symbol)
+	shard := s.keeper.ShardOf(cmd.Symbol)
 	if !l.lock() {
 		return true
 	}
@@ -30,7 +33,11 @@ func (l *Line) Take(in Inbound, cmd *book.Command) bool {
 	p := &s.position
 	s.add(&record.Entry{Kind: record.Taken, Time: in.Time, Resets: p.Resets, MsgSeqNum: in.MsgSeqNum, Shard: shard, Data: in.Data})
 	cmd.Time, cmd.Request = in.Time, book.RequestID{Resets: p.Resets, MsgSeqNum: in.MsgSeqNum}
-	s.submit(shard, cmd)
+	var due book.Time
+	if in.Delay > 0 {
+		due = in.Time + book.Time(in.Delay)
+	}
+	s.submit(shard, cmd, due)
 	p.NextIn = in.MsgSeqNum + 1
 	if p.Cursors[shard].Unanswered++; p.Cursors[shard].Unanswered == 1 {
 		s.owedSince[shard] = Now()

@@ -37,7 +37,7 @@ func (k *Keeper) List(instruments []config.Instrument) {
 }
 
 func (k *Keeper) listing(symbol string) (config.Instrument, bool) {
-	shard := k.shardOf([]byte(symbol))
+	shard := k.ShardOf([]byte(symbol))
 	f := k.feeds[shard]
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -62,7 +62,7 @@ func (f *feed) noteListings(events record.Items) error {
 	return nil
 }
 
-// route rebuilds the table behind shardOf. Should two shards list one symbol, every gateway picks the lower.
+// route rebuilds the table behind ShardOf. Should two shards list one symbol, every gateway picks the lower.
 func (k *Keeper) route() {
 	k.mu.Lock()
 	defer k.mu.Unlock()
@@ -80,8 +80,8 @@ func (k *Keeper) route() {
 	k.routes.Store(&routes)
 }
 
-// shardOf sends an unknown symbol to shard 0, whose book refuses it.
-func (k *Keeper) shardOf(symbol []byte) int {
+// ShardOf returns where a symbol trades. An unknown one goes to shard 0, whose book refuses it.
+func (k *Keeper) ShardOf(symbol []byte) int {
 	if len(k.feeds) == 1 {
 		return 0
 	}

@@ -27,7 +27,7 @@ func (k *Keeper) journal(ctx context.Context) error {
 		offset   sequencer.Offset
 	)
 	for {
-		k.alive.Store(int64(time.Since(k.started)))
+		k.alive.Store(int64(k.uptime()))
 		var err error
 		if items, sessions = k.gather(items[:0], sessions[:0]); len(items) > 0 {
 			err = k.commit(ctx, items, sessions)
@@ -56,7 +56,7 @@ func (k *Keeper) journal(ctx context.Context) error {
 func (k *Keeper) gather(items record.Items, sessions []*Session) (record.Items, []*Session) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	items, k.refusals = append(items, k.refusals...), k.refusals[:0]
+	items, k.notes = append(items, k.notes...), k.notes[:0]
 	seen := 0
 	for _, s := range k.dirty {
 		size := len(items)

@@ -37,14 +37,14 @@ type Keeper struct {
 	started    time.Time
 	alive      atomic.Int64 // when the journal last answered, since started
 
-	mu       sync.Mutex
-	changed  sync.Cond // a batch has been committed, or a takeover has ended
-	ledger   ledger
-	owned    map[string]*Session
-	dirty    []*Session   // those with something to journal, oldest first
-	refusals record.Items // sections of connections that never logged on
-	gathers  uint64
-	flying   bool // a batch is being appended
+	mu      sync.Mutex
+	changed sync.Cond // a batch has been committed, or a takeover has ended
+	ledger  ledger
+	owned   map[string]*Session
+	dirty   []*Session   // those with something to journal, oldest first
+	notes   record.Items // sections that are outside any session's sequence
+	gathers uint64
+	flying  bool // a batch is being appended
 }
 
 // Options is what a keeper needs.
@@ -120,7 +120,7 @@ func (k *Keeper) Run(ctx context.Context) error {
 // Flush waits until everything journalled so far is durable, and every request taken is sequenced.
 func (k *Keeper) Flush(ctx context.Context) error {
 	k.mu.Lock()
-	err := wake.Until(ctx, &k.changed, func() bool { return !k.flying && len(k.dirty)+len(k.refusals) == 0 })
+	err := wake.Until(ctx, &k.changed, func() bool { return !k.flying && len(k.dirty)+len(k.notes) == 0 })
 	k.mu.Unlock()
 	if err != nil {
 		return err
@@ -129,28 +129,6 @@ func (k *Keeper) Flush(ctx context.Context) error {
 		if err := s.Drain(ctx); err != nil {
 			return err
 		}
-	}
-	return k.Log.Flush(ctx)
-}
-
-// Refuse journals a connection that never logged on, with what it sent and is to be sent, and returns once that is
-// durable. The session that it named is left untouched.
-func (k *Keeper) Refuse(ctx context.Context, compID []byte, entries ...record.Entry) error {
-	section := record.Section{Session: compID}
-	for i := range entries {
-		section.Entries = record.AppendEntry(section.Entries, &entries[i])
-	}
-	k.mu.Lock()
-	err := wake.Until(ctx, &k.changed, func() bool { return len(k.refusals) < maxDraft })
-	if err == nil {
-		k.refusals = record.AppendSection(k.refusals, &section)
-		k.work.Send()
-		committed := k.gathers + 2 // the next one takes it, and the one after follows its commit
-		err = wake.Until(ctx, &k.changed, func() bool { return k.gathers >= committed })
-	}
-	k.mu.Unlock()
-	if err != nil {
-		return err
 	}
 	return k.Log.Flush(ctx)
 }
@@ -168,20 +146,6 @@ func (k *Keeper) Connected() (compIDs []string) {
 	}
 	slices.Sort(compIDs)
 	return compIDs
-}
-
-// Stall returns how long it is since the journal last answered. When all is well it is a fraction of a second.
-func (k *Keeper) Stall() time.Duration { return time.Since(k.started) - time.Duration(k.alive.Load()) }
-
-// Silence returns, by shard, how long it is since an event was read.
-func (k *Keeper) Silence() []time.Duration {
-	silence := make([]time.Duration, len(k.feeds))
-	for shard, f := range k.feeds {
-		f.mu.Lock()
-		silence[shard] = time.Since(f.heard)
-		f.mu.Unlock()
-	}
-	return silence
 }
 
 // Now is the time for an entry or a command.

@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"encoding/json"
 	"math/bits"
 
 	"fixvenue/sequencer"
@@ -11,7 +12,9 @@ import (
 // ledger is what the journal says of every session. Each gateway that reads the journal arrives at the same one.
 type ledger struct {
 	sequencer.Filter
-	Accounts map[string]*account
+	Accounts        map[string]*account
+	Settings        map[string]json.RawMessage
+	SettingsVersion int
 
 	section record.Section
 }
@@ -75,6 +78,9 @@ func (k *Keeper) post(rec sequencer.Record) error {
 			return err
 		}
 		if section.Epoch == 0 {
+			if err := k.ledger.enterSettings(section); err != nil {
+				return err
+			}
 			continue
 		}
 		a := k.ledger.account(section.Session)
@@ -84,6 +90,7 @@ func (k *Keeper) post(rec sequencer.Record) error {
 			k.fenced(string(section.Session), a.Owner)
 		default:
 			a.Mark, a.NextIn, a.Cursors = section.Mark, section.NextIn, append(a.Cursors[:0], section.Cursors...)
+			a.Spent = append(a.Spent[:0], section.Spent...)
 			a.Refused.add(section.Refused...)
 			a.Trail = append(a.kept(section.Number), record.Link{Offset: int64(rec.Offset), Number: section.Number, Mark: section.Mark})
 			for shard, cursor := range a.Cursors[:min(len(a.Cursors), len(k.feeds))] {

@@ -41,6 +41,18 @@ type Terms struct {
 	Encoder            *fix.Encoder
 	InFlight           int
 	CancelOnDisconnect bool
+	Budget             Budget // nil for none
+}
+
+// Budget is the session's throttle, as far as a line has to know it.
+type Budget interface {
+	// Spent says how much is used as a line ends. Resume is given that when the next begins, on whichever gateway.
+	Spent() []byte
+	Resume(spent []byte)
+	// Answered counts orders and replaces that a book has accepted, and has refused for a fault of the member's.
+	Answered(accepted, rejected int)
+	// Resending waits until another block of resent messages may be journalled.
+	Resending(ctx context.Context) error
 }
 
 // ErrEnded means that the line has ended.
@@ -56,6 +68,10 @@ func (s *Session) connect(ctx context.Context, terms Terms) (*Line, error) {
 		return nil, err
 	}
 	s.line = l
+	if terms.Budget != nil && len(s.position.Spent) > 0 {
+		terms.Budget.Resume(s.position.Spent)
+	}
+	s.position.Spent = nil
 	for shard, f := range s.keeper.feeds {
 		l.cursors = append(l.cursors, cursor{feed: f, box: f.listen(s.name, l.mail), reported: s.position.Cursors[shard].Event})
 	}
@@ -86,6 +102,12 @@ func (l *Line) End(reason string) bool {
 	}
 	l.ended = true
 	s.add(&record.Entry{Kind: record.Disconnected, Time: Now(), Data: []byte(reason)})
+	if l.terms.Budget != nil {
+		s.position.Spent = l.terms.Budget.Spent()
+	}
+	if l.terms.CancelOnDisconnect {
+		s.abandonShaped()
+	}
 	l.tellBooks(book.Disconnect)
 	s.changed.Broadcast()
 	s.unlock()
@@ -107,7 +129,7 @@ func (l *Line) Close() {
 func (l *Line) tellBooks(kind book.CommandKind) {
 	if l.terms.CancelOnDisconnect {
 		for shard := range l.cursors {
-			l.session.submit(shard, &book.Command{Kind: kind, Time: Now(), CancelOnDisconnect: true})
+			l.session.submit(shard, &book.Command{Kind: kind, Time: Now(), CancelOnDisconnect: true}, 0)
 		}
 	}
 }

@@ -105,11 +105,13 @@ func (k *Keeper) takeOver(ctx context.Context, compID string, a *account, epochs
 // fence journals the new owner. Nothing that the old one writes counts after it, so the ledger is then final.
 func (s *Session) fence(ctx context.Context) error {
 	s.changed.L = &s.mu
-	s.open.commands, s.flying.commands = make([]record.Items, s.keeper.Shards), make([]record.Items, s.keeper.Shards)
+	for _, d := range []*draft{&s.open, &s.flying} {
+		d.commands, d.touched = make([]record.Items, s.keeper.Shards), make([]bool, s.keeper.Shards)
+	}
 	s.mu.Lock()
 	s.add(&record.Entry{Kind: record.Owned, Time: Now(), Data: []byte(s.keeper.Node)})
 	for shard := range s.keeper.Shards {
-		s.submit(shard, &book.Command{Kind: book.Fence, Time: Now()})
+		s.submit(shard, &book.Command{Kind: book.Fence, Time: Now()}, 0)
 	}
 	s.unlock()
 

@@ -67,7 +67,7 @@ func (l *Line) Report(batch *Reports) error {
 	}
 	_, next := l.Numbers()
 	l.encoder.SetTime(time.Now())
-	wire, answers := l.scratch[:0], 0
+	wire, answers, accepted, rejected := l.scratch[:0], 0, 0, 0
 	for i, item := range batch.events {
 		if err := record.DecodeEvent(item, &l.event); err != nil {
 			return err
@@ -75,9 +75,17 @@ func (l *Line) Report(batch *Reports) error {
 		if l.event.Request.MsgSeqNum != 0 {
 			answers++
 		}
+		switch kind := l.event.Kind; {
+		case kind == book.Accepted || kind == book.Replaced:
+			accepted++
+		case (kind == book.Rejected || kind == book.ReplaceRejected) && l.event.Reason != book.NotProcessed && l.event.Reason != book.TooLate:
+			rejected++
+		}
 		wire = l.encoder.AppendReport(wire, next+uint64(i), &l.event)
 	}
-	l.scratch = wire
+	if l.scratch = wire; l.terms.Budget != nil {
+		l.terms.Budget.Answered(accepted, rejected)
+	}
 	if !l.lock() {
 		return ErrEnded
 	}

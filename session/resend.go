@@ -30,7 +30,7 @@ func (l *Line) Resend(ctx context.Context, first, last uint64) error {
 	}
 
 	r := resender{line: l, want: want, next: first, unsent: first}
-	if err := s.walk(ctx, 0, latest, want, r.section); err != nil {
+	if err := s.walk(ctx, 0, latest, want, func(section *record.Section) error { return r.section(ctx, section) }); err != nil {
 		return err
 	}
 	if r.next != last+1 {
@@ -38,7 +38,7 @@ func (l *Line) Resend(ctx context.Context, first, last uint64) error {
 		return fmt.Errorf("message %d to %s is missing from the journal", r.next, s.name)
 	}
 	r.fillGap()
-	return r.flush()
+	return r.flush(ctx)
 }
 
 type resender struct {
@@ -49,7 +49,7 @@ type resender struct {
 	wire   []byte
 }
 
-func (r *resender) section(section *record.Section) error {
+func (r *resender) section(ctx context.Context, section *record.Section) error {
 	sent, err := entriesOf(section, record.Sent)
 	if err != nil {
 		return err
@@ -70,7 +70,7 @@ func (r *resender) section(section *record.Section) error {
 				r.unsent++
 			}
 			if r.next++; len(r.wire) >= resendBlock {
-				if err := r.flush(); err != nil {
+				if err := r.flush(ctx); err != nil {
 					return err
 				}
 			}
@@ -94,9 +94,14 @@ func (r *resender) fillGap() {
 	}
 }
 
-func (r *resender) flush() error {
+func (r *resender) flush(ctx context.Context) error {
 	if len(r.wire) == 0 {
 		return nil
+	}
+	if budget := r.line.terms.Budget; budget != nil {
+		if err := budget.Resending(ctx); err != nil {
+			return err
+		}
 	}
 	if !r.line.lock() {
 		return ErrEnded

@@ -11,8 +11,7 @@ import (
 )
 
 // resubmit sends a shard's unanswered requests to it again, behind the fence. The log's readers drop those that
-// were sequenced before, so each is answered once. An order that was not is stale by now, and the book is told to
-// refuse it; a cancel or a query is still worth carrying out.
+// were sequenced before, so each is answered once. Those that were not are stale by now.
 func (s *Session) resubmit(ctx context.Context, shard int) error {
 	requests, err := s.unansweredRequests(ctx, shard)
 	if err != nil {
@@ -28,9 +27,7 @@ func (s *Session) resubmit(ctx context.Context, shard int) error {
 			return fmt.Errorf("the journal's message %d is not a request", taken.MsgSeqNum)
 		}
 		cmd := &msg.Command
-		if cmd.Kind == book.NewOrder || cmd.Kind == book.Replace {
-			cmd.Fault = book.NotProcessed
-		}
+		stale(cmd)
 		cmd.Session, cmd.Epoch, cmd.Time = s.name, s.owner.Epoch, Now()
 		cmd.Request = book.RequestID{Resets: taken.Resets, MsgSeqNum: taken.MsgSeqNum}
 		items = record.AppendCommand(items[:0], cmd)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"fixvenue/book"
 	"fixvenue/sequencer"
@@ -17,25 +18,29 @@ type Session struct {
 	owner   sequencer.Owner
 	account *account // under the keeper's lock
 
-	mu         sync.Mutex
-	changed    sync.Cond       // there may be room, or an end
-	position   record.Position // with everything drafted
-	unanswered int             // the sum over the cursors
-	owedSince  []book.Time     // by shard: its last report, or the request that began the wait
-	refused    refusedIDs
-	latest     record.Link // the last section committed
-	open       draft       // gathering
-	flying     draft       // in the batch being appended
-	dirty      bool
-	fenced     bool  // our fence is in the journal
-	lost       error // why the session is no longer ours
-	line       *Line
+	mu                sync.Mutex
+	changed           sync.Cond       // there may be room, or an end
+	position          record.Position // with everything drafted
+	unanswered        int             // the sum over the cursors
+	owedSince         []book.Time     // by shard: its last report, or the request that began the wait
+	refused           refusedIDs
+	latest            record.Link // the last section committed
+	open              draft       // gathering
+	flying            draft       // in the batch being appended
+	sealed, committed uint64      // how many drafts have flown, and landed
+	shaped            []shaped
+	shaping           *time.Timer
+	dirty             bool
+	fenced            bool  // our fence is in the journal
+	lost              error // why the session is no longer ours
+	line              *Line
 }
 
 // draft is what a session has added since its last section, and what may happen once that is committed.
 type draft struct {
 	entries  record.Entries
 	commands []record.Items // by shard
+	touched  []bool         // by shard: it has a command, here or held back
 	refused  []uint32
 	wire     []byte
 	line     *Line // that the wire bytes are for
@@ -51,12 +56,6 @@ var (
 // add drafts an entry. The caller holds mu, and lets go of it with unlock.
 func (s *Session) add(entry *record.Entry) {
 	s.open.entries = record.AppendEntry(s.open.entries, entry)
-}
-
-// submit drafts a command, to be sequenced once the section is committed.
-func (s *Session) submit(shard int, cmd *book.Command) {
-	cmd.Session, cmd.Epoch = s.name, s.owner.Epoch
-	s.open.commands[shard] = record.AppendCommand(s.open.commands[shard], cmd)
 }
 
 // unlock lets go of mu after a change, and queues the session for the journal.
@@ -90,6 +89,7 @@ func (s *Session) seal(items record.Items) (_ record.Items, fits bool) {
 		return longer[:len(items)], false
 	}
 	s.open.line = s.line
+	s.sealed++
 	s.open, s.flying, s.dirty = s.flying, s.open, false
 	s.changed.Broadcast()
 	return longer, true
@@ -109,12 +109,16 @@ func (s *Session) release() {
 	s.latest, _ = s.account.links()
 	done := &s.flying
 	for shard, commands := range done.commands {
-		if len(commands) > 0 { // a fence has one for every shard
-			s.keeper.sequencers[shard].Submit(commands)
-			s.position.Cursors[shard].Earlier = s.latest
-			done.commands[shard] = commands[:0]
+		if len(commands) > 0 {
+			s.keeper.sequence(shard, commands)
 		}
+		if done.touched[shard] { // a fence touches every shard
+			s.position.Cursors[shard].Earlier = s.latest
+		}
+		done.commands[shard], done.touched[shard] = commands[:0], false
 	}
+	s.committed++
+	s.releaseShaped()
 	if len(done.wire) > 0 {
 		done.wire = done.line.open(done.wire)
 	}
@@ -127,6 +131,7 @@ func (s *Session) restore() {
 	a, shards := s.account, s.keeper.Shards
 	s.fenced, s.position, s.refused = true, a.Position, slices.Clone(a.Refused)
 	s.position.Cursors = slices.Concat(a.Cursors, make([]record.Cursor, max(0, shards-len(a.Cursors))))
+	s.position.Spent = slices.Clone(a.Spent)
 	s.owedSince = slices.Repeat([]book.Time{Now()}, shards)
 	for _, cursor := range s.position.Cursors {
 		s.unanswered += cursor.Unanswered

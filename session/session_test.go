@@ -204,7 +204,7 @@ func TestARefusalLeavesTheSessionAlone(t *testing.T) {
 		m := g.connect("ALICE")
 		m.order("a", 1, 1, 1)
 		before := len(v.log.Records(journalStream))
-		v.must(g.keeper.Refuse(g.ctx, []byte("ALICE"), record.Entry{Kind: record.Sent, MsgSeqNum: 1, Data: build("35=5 34=1")}))
+		v.must(g.keeper.Note(g.ctx, []byte("ALICE"), record.Entry{Kind: record.Sent, MsgSeqNum: 1, Data: build("35=5 34=1")}))
 		if len(v.log.Records(journalStream)) != before+1 {
 			t.Error("the refusal is not in the journal yet")
 		}

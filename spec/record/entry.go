@@ -27,6 +27,8 @@ const (
 	Disconnected EntryKind = 8  // the reason
 	Refused      EntryKind = 9  // the address and the reason
 	Owned        EntryKind = 10 // the gateway's name
+	Notice       EntryKind = 11 // a line of text: a warning, a trip or a recovery
+	Setting      EntryKind = 12 // an operator's change, as JSON
 )
 
 // Entries is a run of encoded entries.

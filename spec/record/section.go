@@ -12,7 +12,7 @@ import (
 // Section is what one session added to the journal in one step, and where that left it.
 type Section struct {
 	Session []byte
-	Epoch   book.Epoch // zero for a connection that never logged on
+	Epoch   book.Epoch // zero for entries outside the session's sequence
 	Number  uint64     // zero for a fence
 	Position
 	Previous, Skip Link
@@ -25,6 +25,7 @@ type Position struct {
 	Mark
 	NextIn  uint64
 	Cursors []Cursor // by shard
+	Spent   []byte   // between connections: how much of its budgets it had used
 }
 
 // Mark is a point in everything that a session has ever sent.
@@ -71,6 +72,7 @@ func AppendSection(dst Items, s *Section) Items {
 		}
 		dst = end(nested, from)
 	}
+	dst = putBytes(dst, 12, s.Spent)
 	dst = putLink(dst, 8, s.Previous)
 	dst = putLink(dst, 9, s.Skip)
 	if len(s.Refused) > 0 {
@@ -119,6 +121,8 @@ func DecodeSection(item []byte, s *Section) error {
 			for packed := f.bytes; len(packed) >= 4; packed = packed[4:] {
 				s.Refused = append(s.Refused, binary.LittleEndian.Uint32(packed))
 			}
+		case 12:
+			s.Spent = f.bytes
 		case entriesField:
 			s.Entries = rest
 		}
