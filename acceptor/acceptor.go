@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"fixvenue/config"
+	"fixvenue/internal/admission"
 	"fixvenue/session"
 )
 
@@ -22,12 +23,12 @@ type Acceptor struct {
 	compID  string
 	port    config.FIX
 	keeper  *session.Keeper
+	guard   *admission.Guard
 	logger  *slog.Logger
 	members map[string]*member // by CompID
 
-	strangers chan struct{} // a slot for each connection that has not logged on
-	hashing   chan struct{} // a slot for each password being hashed
-	running   sync.WaitGroup
+	hashing chan struct{} // a slot for each password being hashed
+	running sync.WaitGroup
 
 	mu       sync.Mutex
 	address  string
@@ -35,8 +36,6 @@ type Acceptor struct {
 }
 
 const (
-	// maxStrangers is how many connections may be waiting to log on. More stay in the kernel's queue.
-	maxStrangers = 1024
 	// maxStall is how long the journal may not answer before the port closes.
 	maxStall  = 2 * time.Second
 	lookEvery = 250 * time.Millisecond
@@ -46,13 +45,12 @@ const (
 // and Close must follow it.
 func New(cfg *config.Venue, logger *slog.Logger) (*Acceptor, error) {
 	a := &Acceptor{
-		compID:    cfg.CompID,
-		port:      cfg.FIX,
-		address:   cfg.FIX.Listen,
-		logger:    logger,
-		members:   map[string]*member{},
-		strangers: make(chan struct{}, maxStrangers),
-		hashing:   make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2)),
+		compID:  cfg.CompID,
+		port:    cfg.FIX,
+		address: cfg.FIX.Listen,
+		logger:  logger,
+		members: map[string]*member{},
+		hashing: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2)),
 	}
 	for _, terms := range cfg.Sessions {
 		m, err := newMember(a, terms)
@@ -67,8 +65,11 @@ func New(cfg *config.Venue, logger *slog.Logger) (*Acceptor, error) {
 
 // Serve opens the port, and calls listening with its address. When stop ends it logs every member out and returns.
 // When ctx ends it drops them.
-func (a *Acceptor) Serve(ctx, stop context.Context, keeper *session.Keeper, listening func(address string)) error {
-	a.keeper = keeper
+func (a *Acceptor) Serve(ctx, stop context.Context, keeper *session.Keeper, guard *admission.Guard, listening func(address string)) error {
+	a.keeper, a.guard = keeper, guard
+	for compID, m := range a.members {
+		m.limits = guard.Member(compID)
+	}
 	if err := a.open(ctx, stop); err != nil {
 		return fmt.Errorf("fix.listen: %w", err)
 	}
@@ -142,13 +143,11 @@ func (a *Acceptor) shut() {
 
 func (a *Acceptor) accept(ctx, stop context.Context, listener net.Listener) {
 	for {
-		a.strangers <- struct{}{}
 		conn, err := listener.Accept()
 		if err == nil {
 			a.running.Go(func() { a.serve(ctx, stop, conn) })
 			continue
 		}
-		<-a.strangers
 		if errors.Is(err, net.ErrClosed) {
 			return
 		}
@@ -160,10 +159,14 @@ func (a *Acceptor) accept(ctx, stop context.Context, listener net.Listener) {
 // serve sees one connection through, from its first byte to its close.
 func (a *Acceptor) serve(ctx, stop context.Context, conn net.Conn) {
 	sock := newSocket(conn, a.port)
+	from := sock.address().Addr()
+	if !a.guard.Enter(from) {
+		sock.abort()
+		return
+	}
+	defer a.guard.Leave(from)
 	defer sock.close()
-	l := a.admit(ctx, stop, sock)
-	<-a.strangers
-	if l != nil {
+	if l := a.admit(ctx, stop, sock); l != nil {
 		l.run(stop)
 	}
 }

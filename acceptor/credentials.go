@@ -36,23 +36,31 @@ func (m *member) authenticate(ctx context.Context, sock *socket, msg *fix.Messag
 	case !m.Password.Required():
 		return nil
 	}
-	return m.checkPassword(ctx, msg.Logon.Password)
+	return m.checkPassword(ctx, from, msg.Logon.Password)
 }
 
 // checkPassword hashes only until the member has logged on once; after that, attempts are compared with what it gave.
 // One session's attempts wait for each other, so a flood aimed at it takes a single place in the shared queue.
-func (m *member) checkPassword(ctx context.Context, offered []byte) error {
+func (m *member) checkPassword(ctx context.Context, from netip.Addr, offered []byte) error {
 	m.checking.Lock()
 	defer m.checking.Unlock()
-	if m.password.Hash != "" {
+	matches := func() bool { return m.password.Matches(offered) }
+	var matched bool
+	if m.password.Hash == "" {
+		matched = matches()
+	} else {
 		select {
 		case m.acceptor.hashing <- struct{}{}:
 			defer func() { <-m.acceptor.hashing }()
 		case <-ctx.Done():
 			return errStopping
 		}
+		var tried bool
+		if matched, tried = m.acceptor.guard.Hash(from, matches); !tried {
+			return errors.New("too many wrong passwords from this address; retry in a second")
+		}
 	}
-	if !m.password.Matches(offered) {
+	if !matched {
 		return denial("wrong password")
 	}
 	m.password = config.Password{Clear: string(offered)}

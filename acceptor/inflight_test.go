@@ -13,7 +13,7 @@ import (
 func TestABurstBeyondTheInFlightLimitIsSlowed(t *testing.T) {
 	t.Parallel()
 	const limit, orders = 5, 500
-	v := fixtest.Start(t, pair(fmt.Sprintf("throttle: {in_flight: %d}", limit)))
+	v := fixtest.Start(t, pair(fmt.Sprintf("throttle: {in_flight: %d, %s}", limit, unthrottled)))
 	alice := loggedOn(v, "ALICE")
 	alice.Send(repeat("35=D 11=%d 54=1 38=1 44=1", 0, orders)...)
 	for range orders {
@@ -40,7 +40,7 @@ func TestABurstBeyondTheInFlightLimitIsSlowed(t *testing.T) {
 func TestAMemberThatTheVenueIsNotReadingIsNotDroppedAsSilent(t *testing.T) {
 	t.Parallel()
 	var r rig
-	v := fixtest.New(t, pair("throttle: {in_flight: 1}"))
+	v := fixtest.New(t, pair("throttle: {in_flight: 1, "+unthrottled+"}"))
 	v.Run = r.run
 	v.Start()
 	alice := v.Member("ALICE")

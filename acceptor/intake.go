@@ -1,6 +1,7 @@
 package acceptor
 
 import (
+	"cmp"
 	"fmt"
 	"sync/atomic"
 
@@ -26,6 +27,7 @@ type intake struct {
 	journalled bool  // current is in the journal
 
 	leaving   bool   // the member has sent a Logout
+	eject     string // why the member is to be logged out, once the current message has its answer
 	complaint string // the Text of the last Reject
 }
 
@@ -43,7 +45,11 @@ func (t *intake) arrive(digest []byte) {
 	if t.gap.ahead != nil && !t.gap.open(t.nextIn) {
 		t.gap = gap{}
 	}
-	if in.fatal == "" && in.MsgSeqNum == t.nextIn && !in.msg.Admin {
+	due := in.fatal == "" && in.MsgSeqNum == t.nextIn && !in.msg.Admin
+	if m := t.link.member; in.kind != 0 {
+		m.limits.Pace(t.link.ctx, len(in.raw), due && in.msg.Command.Kind != 0 && m.Role == config.Trading)
+	}
+	if due {
 		return // what happens to it next decides its entry
 	}
 	t.journal()
@@ -98,6 +104,7 @@ func (t *intake) application() quickfix.MessageRejectError {
 	case l.draining.Load():
 		t.frozen = true // the venue will ask for it again after the next logon
 	case in.msg.Reject != nil:
+		l.member.limits.Answered(0, 1)
 		return rejection(in.msg.Reject)
 	case in.msg.Command.Kind == 0:
 	case l.member.Role != config.Trading:
@@ -108,17 +115,23 @@ func (t *intake) application() quickfix.MessageRejectError {
 	return nil
 }
 
-// request has a request sequenced, or answers it here if its shard cannot take it.
+// request has a request sequenced, or answers it here if a limit or its shard will not take it.
 func (t *intake) request() quickfix.MessageRejectError {
-	in, line := t.current, t.link.line
-	if cmd := &in.msg.Command; !line.Take(in.Inbound, cmd) {
-		if cmd.Kind == book.Status { // any ExecutionReport would have to guess at the order's state
-			reason := fix.ReasonOf(book.ShardUnavailable)
-			return rejection(&fix.Reject{Business: true, Reason: fix.NotAvailable, RefID: string(cmd.ClOrdID), Text: reason.Code + ": " + reason.Text})
-		}
-		line.Refuse(in.Inbound, cmd, book.ShardUnavailable, "")
+	in, l := t.current, t.link
+	cmd := &in.msg.Command
+	verdict := l.member.limits.Admit(l.ctx, cmd, in.Time)
+	if in.Delay = verdict.Delay; verdict.Reason == 0 && !l.line.Take(in.Inbound, cmd) {
+		verdict.Reason = book.ShardUnavailable
 	}
-	t.journalled, t.nextIn = true, in.MsgSeqNum+1
+	if verdict.Reason != 0 && cmd.Kind == book.Status { // any ExecutionReport would have to guess at the order's state
+		reason := fix.ReasonOf(verdict.Reason)
+		t.eject = verdict.Eject
+		return rejection(&fix.Reject{Business: true, Reason: fix.NotAvailable, RefID: string(cmd.ClOrdID), Text: reason.Code + ": " + cmp.Or(verdict.Detail, reason.Text)})
+	}
+	if verdict.Reason != 0 {
+		l.line.Refuse(in.Inbound, cmd, verdict.Reason, verdict.Detail)
+	}
+	t.journalled, t.nextIn, t.eject = true, in.MsgSeqNum+1, verdict.Eject
 	return nil
 }
 
@@ -145,6 +158,10 @@ func (t *intake) consume() {
 	t.journal()
 	if t.current.MsgSeqNum == t.nextIn {
 		t.expect(t.nextIn + 1)
+	}
+	if t.eject != "" {
+		t.link.awaitAnswers()
+		t.throwOut(t.eject)
 	}
 }
 

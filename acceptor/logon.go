@@ -32,6 +32,9 @@ func (a *Acceptor) admit(ctx, stop context.Context, sock *socket) *link {
 	if len(frame) == 0 && (errors.Is(err, io.EOF) || stop.Err() != nil) {
 		return nil // a probe of the port
 	}
+	if !a.guard.Attempt(stop, sock.address().Addr()) {
+		return nil // journalling each one would be what the limit is there to prevent
+	}
 	first := &input{}
 	first.set(frame, session.Now())
 	if err == nil {

@@ -22,12 +22,16 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+const unthrottled = "orders: {rate: 9999999}, cancels: {rate: 9999999}, queries: {rate: 9999999}"
+
 // pair configures ALICE, with any further settings, and BOB. The second instrument is for bystanders.
 func pair(alice string) string {
 	return fmt.Sprintf(`
 instruments: [{symbol: X, tick: 0.01, lot: 1}, {symbol: BYSTANDERS, tick: 1, lot: 1}]
-sessions: [{comp_id: BOB, version: FIX.4.4}, {<<: {comp_id: ALICE, version: FIX.4.4}, %s}]
-`, alice)
+sessions:
+  - &bob {comp_id: BOB, version: FIX.4.4, throttle: {%s}}
+  - {<<: *bob, comp_id: ALICE, %s}
+`, unthrottled, alice)
 }
 
 func loggedOn(v *fixtest.Venue, compID string) *fixtest.Member {

@@ -14,6 +14,7 @@ import (
 	qfconfig "github.com/quickfixgo/quickfix/config"
 
 	"fixvenue/config"
+	"fixvenue/internal/admission"
 	"fixvenue/session"
 	"fixvenue/spec/fix"
 )
@@ -22,6 +23,7 @@ import (
 type member struct {
 	config.Session
 	acceptor *Acceptor
+	limits   *admission.Member
 	id       quickfix.SessionID
 	engine   *quickfix.Acceptor
 	door     door
@@ -105,7 +107,8 @@ func (m *member) line(stop context.Context, sock *socket) (*session.Line, error)
 	return m.acceptor.keeper.Connect(ctx, m.CompID, session.Terms{
 		Address:            sock.address().String(),
 		Encoder:            fix.NewEncoder(m.Version, m.acceptor.compID, m.CompID, m.Timestamps),
-		InFlight:           m.Throttle.InFlight,
+		InFlight:           m.limits.InFlight,
+		Budget:             m.limits,
 		CancelOnDisconnect: m.CancelOnDisconnect,
 	})
 }

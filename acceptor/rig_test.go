@@ -14,6 +14,7 @@ import (
 	"fixvenue/acceptor"
 	"fixvenue/book"
 	"fixvenue/config"
+	"fixvenue/internal/admission"
 	"fixvenue/sequencer"
 	"fixvenue/sequencer/disklog"
 	"fixvenue/session"
@@ -24,6 +25,7 @@ import (
 type rig struct {
 	sequencer.Log
 	crash  context.CancelFunc
+	guard  *admission.Guard
 	stalls sync.Map // of a topic to a channel that is closed when it resumes
 
 	unreadable atomic.Bool // what the journal already holds
@@ -78,7 +80,10 @@ func (r *rig) run(stop context.Context, cfg *config.Venue, logger *slog.Logger, 
 		if err != nil {
 			return err
 		}
-		err = port.Serve(ctx, stop, keeper, ready)
+		guard := admission.New(cfg, keeper, nil)
+		r.guard = guard
+		parts.Go(func() error { return guard.Run(ctx) })
+		err = port.Serve(ctx, stop, keeper, guard, ready)
 		defer time.AfterFunc(5*time.Second, crash).Stop() // a test that fails may leave a topic stalled
 		return errors.Join(err, keeper.Flush(ctx))
 	})

@@ -27,4 +27,6 @@ const (
 	Disconnected           Reason = 20 // cancel on disconnect
 	BadClOrdID             Reason = 21 // empty or longer than MaxIDLength, and so not remembered
 	ShardUnavailable       Reason = 22 // from a gateway: the shard has stopped answering
+	Throttled              Reason = 23 // from a gateway
+	BreakerOpen            Reason = 24 // from a gateway: the session's breaker
 )

@@ -8,6 +8,7 @@ import (
 
 	"fixvenue/book"
 	"fixvenue/spec/fix"
+	"fixvenue/throttle"
 )
 
 // Venue is a whole configuration, with defaults filled in.
@@ -26,6 +27,7 @@ type Venue struct {
 	SnapshotEvery int
 	Instruments   []Instrument
 	Sessions      []Session
+	Firms         []Firm
 }
 
 // FIX is the port that members connect to.
@@ -34,6 +36,7 @@ type FIX struct {
 	TLS            *tls.Config // nil for plain TCP
 	CertFile       string      // the certificate that TLS serves, for a client to trust; empty for plain TCP
 	PrivateNetwork bool
+	Limits         PortLimits
 	LogonTimeout   time.Duration // from accepting a connection to its Logon
 	WriteTimeout   time.Duration // how long a member may read nothing while reports wait for it
 }
@@ -41,6 +44,7 @@ type FIX struct {
 // Admin is the HTTP port.
 type Admin struct {
 	Listen string
+	Token  string // from the environment; empty if none is named
 }
 
 // Kafka is an external log.
@@ -69,7 +73,10 @@ type Etcd struct {
 
 // Redis holds firm limits that span gateways.
 type Redis struct {
-	Address string
+	Address  string
+	TLS      *tls.Config
+	Username string
+	Password string
 }
 
 // Instrument is something to trade.
@@ -106,13 +113,20 @@ const (
 
 // Throttle is a session's budgets.
 type Throttle struct {
-	Orders, Cancels, Queries Limit
+	Orders, Cancels, Queries throttle.Limit
 	InFlight                 int // requests taken and not yet answered
 }
 
-// Limit is one budget.
-type Limit struct {
-	Algorithm string
-	Rate      int // per second
-	Burst     int
+// Firm is a budget that a firm's sessions share.
+type Firm struct {
+	Name   string
+	Orders throttle.Limit
+}
+
+// PortLimits is each gateway's limits.
+type PortLimits struct {
+	Requests              throttle.Limit // of every kind but cancels; zero for no limit
+	Logons                throttle.Limit // attempts from one address
+	Connections           int
+	ConnectionsPerAddress int
 }

@@ -39,7 +39,11 @@ sessions:
     # allow: [127.0.0.1, 10.1.0.0/16]
     # timestamps: millis             # seconds, millis, micros or nanos
     # cancel_on_disconnect: false
-    # throttle: {in_flight: 1000}    # requests taken and not yet answered
+    # throttle:                      # these are the defaults
+    #   orders: {algorithm: token_bucket, rate: 500, burst: 500}
+    #   cancels: {rate: 1000}
+    #   queries: {rate: 2000}
+    #   in_flight: 1000              # requests taken and not yet answered
   - comp_id: BROKER2
     version: FIX.4.2
   - comp_id: BROKER3

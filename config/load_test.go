@@ -17,6 +17,7 @@ import (
 
 	"fixvenue/spec/decimal"
 	"fixvenue/spec/fix"
+	"fixvenue/throttle"
 )
 
 const (
@@ -53,15 +54,19 @@ func same[T any](t *testing.T, got, want T) {
 	}
 }
 
+func bucket(rate, burst int) throttle.Limit {
+	return throttle.Limit{Algorithm: throttle.TokenBucket, Rate: rate, Burst: burst}
+}
+
 func TestDefaults(t *testing.T) {
 	same(t, mustParse(t, complete("")), &Venue{
 		Source: "v.yaml", CompID: "VENUE", DataDir: "venue-data", Shards: 1, SnapshotEvery: 500_000,
-		FIX:         FIX{Listen: "127.0.0.1:9878", LogonTimeout: 5 * time.Second, WriteTimeout: 10 * time.Second},
+		FIX:         FIX{Listen: "127.0.0.1:9878", LogonTimeout: 5 * time.Second, WriteTimeout: 10 * time.Second, Limits: PortLimits{Logons: bucket(200, 2000), Connections: 4096, ConnectionsPerAddress: 1024}},
 		Admin:       Admin{Listen: "127.0.0.1:9879"},
 		Instruments: []Instrument{{Symbol: "AAPL", Tick: decimal.One / 100, Lot: decimal.One}},
 		Sessions: []Session{{
 			CompID: "B1", Firm: "B1", Version: fix.FIX44, Role: Trading, Timestamps: fix.Millis,
-			Throttle: Throttle{Limit{"token_bucket", 500, 500}, Limit{"token_bucket", 1000, 1000}, Limit{"token_bucket", 2000, 2000}, 1000},
+			Throttle: Throttle{bucket(500, 500), bucket(1000, 1000), bucket(2000, 2000), 1000},
 		}},
 	})
 }
@@ -75,20 +80,24 @@ func TestEveryKeyIsRead(t *testing.T) {
 	network := netip.MustParsePrefix
 	same(t, got, &Venue{
 		Source: "testdata/full.yaml", CompID: "XVEN", DataDir: "data", Shards: 2, SnapshotEvery: 1000,
-		FIX:   FIX{Listen: ":0", PrivateNetwork: true, LogonTimeout: 750 * time.Millisecond, WriteTimeout: time.Minute},
-		Admin: Admin{Listen: "[::1]:0"},
+		FIX:   FIX{Listen: ":0", PrivateNetwork: true, LogonTimeout: 750 * time.Millisecond, WriteTimeout: time.Minute, Limits: PortLimits{bucket(9000, 9000), bucket(5, 6), 7, 8}},
+		Admin: Admin{Listen: "[::1]:0", Token: "s3cret"},
 		Kafka: &Kafka{
 			Brokers: []string{"kafka-1.example:9092", "192.0.2.2:9092"}, TopicPrefix: "markets.xven", Replicas: 1,
 			SASL: &SASL{Mechanism: "scram-sha-512", Username: "venue", Password: "s3cret"},
 		},
 		Etcd:        &Etcd{Endpoints: []string{"etcd.example:2379"}, Username: "root", Password: "s3cret"},
-		Redis:       &Redis{Address: "127.0.0.1:6379"},
+		Redis:       &Redis{Address: "127.0.0.1:6379", Username: "limits", Password: "s3cret"},
+		Firms:       []Firm{{"ACME", bucket(800, 80)}},
 		Instruments: []Instrument{{Symbol: "BTC-USD", Tick: 1, Lot: decimal.Max - 1, Shard: 1}},
 		Sessions: []Session{{
 			CompID: "BROKER1", Firm: "ACME", Version: fix.FIX50SP2, Role: DropCopy, Timestamps: fix.Nanos, CancelOnDisconnect: true,
 			Password: Password{Env: "TEST_SECRET", Clear: "s3cret"},
 			Allow:    []netip.Prefix{network("192.0.2.7/32"), network("198.51.100.0/24"), network("2001:db8::/32"), network("192.0.2.8/32")},
-			Throttle: Throttle{Limit{"leaky_bucket", 1e9, 1e9}, Limit{"sliding_window", 7, 9}, Limit{"fixed_window", 2000, 3}, 1e9},
+			Throttle: Throttle{
+				throttle.Limit{Algorithm: throttle.LeakyBucket, Rate: 1e9, Queue: 50}, throttle.Limit{Algorithm: throttle.SlidingWindow, Rate: 7, Cells: 4},
+				throttle.Limit{Algorithm: throttle.FixedWindow, Rate: 2000}, 1e9,
+			},
 		}},
 	})
 }

@@ -69,12 +69,21 @@ func readEtcd(v value, venue *Venue) *Etcd {
 	return etcd
 }
 
-func readRedis(v value) *Redis {
+func readRedis(v value, venue *Venue) *Redis {
 	if !v.given() {
 		return nil
 	}
-	address := v.mapping("address").get("address").required("address: 127.0.0.1:6379")
-	return &Redis{Address: address.serverAddress("", "127.0.0.1:6379")}
+	m := v.mapping("address", "tls", "username", "password_env")
+	redis := &Redis{
+		Address:  m.get("address").required("address: 127.0.0.1:6379").serverAddress("", "127.0.0.1:6379"),
+		TLS:      readClientTLS(m.get("tls")),
+		Username: m.get("username").name(maxNameLength),
+		Password: m.get("password_env").passwordFromEnv().Clear,
+	}
+	if m.get("password_env").given() {
+		checkNotInClear(m.get("password_env"), []string{redis.Address}, redis.TLS, venue, "redis.tls")
+	}
+	return redis
 }
 
 func (v value) servers(scheme, example string) []string {

@@ -82,23 +82,3 @@ func (v value) precision() fix.Precision {
 	precisions := map[string]fix.Precision{"seconds": fix.Seconds, "millis": fix.Millis, "micros": fix.Micros, "nanos": fix.Nanos}
 	return precisions[v.choice("millis", "seconds", "millis", "micros", "nanos")]
 }
-
-func readThrottle(v value) Throttle {
-	m := v.mapping("orders", "cancels", "queries", "in_flight")
-	return Throttle{
-		Orders:   readLimit(m.get("orders"), 500),
-		Cancels:  readLimit(m.get("cancels"), 1000),
-		Queries:  readLimit(m.get("queries"), 2000),
-		InFlight: m.get("in_flight").integer(1000, 1, unbounded),
-	}
-}
-
-func readLimit(v value, defaultRate int) Limit {
-	m := v.mapping("algorithm", "rate", "burst")
-	rate := m.get("rate").integer(defaultRate, 1, unbounded)
-	return Limit{
-		Algorithm: m.get("algorithm").choice("token_bucket", "token_bucket", "leaky_bucket", "sliding_window", "fixed_window"),
-		Rate:      rate,
-		Burst:     m.get("burst").integer(rate, 1, unbounded),
-	}
-}

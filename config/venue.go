@@ -15,19 +15,19 @@ const (
 
 func readVenue(root value) *Venue {
 	m := root.mapping("comp_id", "data_dir", "fix", "admin", "kafka", "etcd", "redis", "shards", "snapshot_every",
-		"instruments", "sessions")
+		"instruments", "sessions", "firms")
 	venue := &Venue{
 		Source:        root.reader.file,
 		CompID:        m.get("comp_id").required("comp_id: VENUE").compID(),
 		DataDir:       m.get("data_dir").path("venue-data"),
 		FIX:           readFIX(m.get("fix")),
-		Redis:         readRedis(m.get("redis")),
 		Shards:        m.get("shards").integer(1, 1, maxShards),
 		SnapshotEvery: m.get("snapshot_every").integer(500_000, 1, unbounded),
 	}
 	venue.Admin = readAdmin(m.get("admin"), venue.FIX)
 	venue.Kafka = readKafka(m.get("kafka"), venue)
 	venue.Etcd = readEtcd(m.get("etcd"), venue)
+	venue.Redis = readRedis(m.get("redis"), venue)
 	shards := venue.Shards
 	if m.get("shards").given() {
 		// Any shard may be right while the count itself is wrong.
@@ -35,6 +35,7 @@ func readVenue(root value) *Venue {
 	}
 	venue.Instruments = readInstruments(m.get("instruments"), shards)
 	venue.Sessions = readSessions(m.get("sessions"), venue)
+	venue.Firms = readFirms(m.get("firms"), venue.Sessions)
 	return venue
 }
 
@@ -48,10 +49,11 @@ func (v value) compID() string {
 }
 
 func readFIX(v value) FIX {
-	m := v.mapping("listen", "tls", "private_network", "logon_timeout", "write_timeout")
+	m := v.mapping("listen", "tls", "private_network", "logon_timeout", "write_timeout", "limits")
 	port := FIX{
 		Listen:         m.get("listen").listenAddress("127.0.0.1:9878"),
 		PrivateNetwork: m.get("private_network").boolean(),
+		Limits:         readPortLimits(m.get("limits")),
 		LogonTimeout:   m.get("logon_timeout").duration(5 * time.Second),
 		WriteTimeout:   m.get("write_timeout").duration(10 * time.Second),
 	}
@@ -60,8 +62,9 @@ func readFIX(v value) FIX {
 }
 
 func readAdmin(v value, members FIX) Admin {
-	listen := v.mapping("listen").get("listen")
-	admin := Admin{Listen: listen.listenAddress("127.0.0.1:9879")}
+	m := v.mapping("listen", "token_env")
+	listen := m.get("listen")
+	admin := Admin{Listen: listen.listenAddress("127.0.0.1:9879"), Token: m.get("token_env").passwordFromEnv().Clear}
 	if clash(admin.Listen, members.Listen) {
 		listen.fail("%s has the same port as fix.listen; give each its own", quote(admin.Listen))
 	}

@@ -40,12 +40,13 @@ func (l *Line) Credit(ctx context.Context, patience time.Duration) int {
 // credit leaves out what late shards owe, so that a dead shard does not keep the session from the others.
 func (l *Line) credit() int {
 	s := l.session
-	credit := l.terms.InFlight - s.unanswered
-	if credit < l.terms.InFlight/2+1 {
+	limit := l.terms.InFlight(s.unanswered)
+	credit := limit - s.unanswered
+	if credit <= limit/2 {
 		now := Now()
 		for shard := range l.cursors {
 			if l.late(shard, now) {
-				credit += min(s.position.Cursors[shard].Unanswered, l.terms.InFlight+maxOverflow)
+				credit += min(s.position.Cursors[shard].Unanswered, limit+maxOverflow)
 			}
 		}
 	}
@@ -62,7 +63,7 @@ func (l *Line) late(shard int, now book.Time) bool {
 // overflows reports whether a request would only pile up behind a late shard. A possible resend is never turned
 // away, since its original may be live: past the bound, it slows the session instead.
 func (l *Line) overflows(shard int, cmd *book.Command, now book.Time) bool {
-	limit := l.terms.InFlight
+	limit := l.terms.InFlight(l.session.unanswered)
 	if cmd.Kind == book.Cancel {
 		limit += maxOverflow
 	}

@@ -100,7 +100,7 @@ type member struct {
 func (g *gateway) connect(compID string) *member {
 	var err error
 	m := &member{gateway: g, pumped: make(chan error, 1)}
-	m.line, err = g.keeper.Connect(g.ctx, compID, Terms{Encoder: fix.NewEncoder(fix.FIX44, "VENUE", compID, fix.Millis), InFlight: 1000})
+	m.line, err = g.keeper.Connect(g.ctx, compID, Terms{Encoder: fix.NewEncoder(fix.FIX44, "VENUE", compID, fix.Millis), InFlight: func(int) int { return 1000 }})
 	g.must(err)
 	m.line.SetReporting(true)
 	go func() { m.pumped <- m.line.Pump(g.ctx, m) }()

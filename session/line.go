@@ -39,7 +39,7 @@ type Line struct {
 type Terms struct {
 	Address            string
 	Encoder            *fix.Encoder
-	InFlight           int
+	InFlight           func(held int) (limit int)
 	CancelOnDisconnect bool
 	Budget             Budget // nil for none
 }

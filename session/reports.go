@@ -78,7 +78,7 @@ func (l *Line) Report(batch *Reports) error {
 		switch kind := l.event.Kind; {
 		case kind == book.Accepted || kind == book.Replaced:
 			accepted++
-		case (kind == book.Rejected || kind == book.ReplaceRejected) && l.event.Reason != book.NotProcessed && l.event.Reason != book.TooLate:
+		case (kind == book.Rejected || kind == book.ReplaceRejected) && membersFault(l.event.Reason):
 			rejected++
 		}
 		wire = l.encoder.AppendReport(wire, next+uint64(i), &l.event)
@@ -97,10 +97,16 @@ func (l *Line) Report(batch *Reports) error {
 	cursor.Unanswered -= answers
 	s.unanswered -= answers
 	s.owedSince[batch.shard] = Now()
+	l.terms.InFlight(s.unanswered)
 	s.changed.Broadcast()
 	clear(batch.events)
 	batch.events = batch.events[:0]
 	return nil
+}
+
+// membersFault leaves out the refusals that a sound order system also gets.
+func membersFault(reason book.Reason) bool {
+	return reason != book.TooLate && reason != book.NotProcessed && reason != book.ShardUnavailable && reason != book.BreakerOpen
 }
 
 // cursor is a line's place in one shard's events.

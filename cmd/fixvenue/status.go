@@ -2,11 +2,9 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -31,9 +29,7 @@ sequence number, so their state hashes must be equal. Lag is how many commands a
 					return err
 				}
 				if asJSON {
-					encoder := json.NewEncoder(cmd.OutOrStdout())
-					encoder.SetIndent("", "  ")
-					return encoder.Encode(status)
+					return printJSON(cmd.OutOrStdout(), status)
 				}
 				return printStatus(cmd.OutOrStdout(), status)
 			})
@@ -59,7 +55,5 @@ func printStatus(out io.Writer, status *control.Status) error {
 		}
 		text.WriteString("Problem: " + problem + "\n")
 	}
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	_, _ = io.WriteString(table, text.String()) // Flush reports a failure
-	return table.Flush()
+	return printTable(out, text.String())
 }

@@ -8,8 +8,10 @@ fix:
   private_network: yes
   logon_timeout: 750ms
   write_timeout: 1m
+  limits: {requests: {rate: 9000}, logons: {rate: 5, burst: 6}, connections: 7, connections_per_address: 8}
 admin:
   listen: "[::1]:0"
+  token_env: TEST_SECRET
 kafka:
   brokers: [kafka-1.example:9092, 192.0.2.2:9092]
   topic_prefix: markets.xven
@@ -20,7 +22,8 @@ etcd:
   tls: false
   username: root
   password_env: TEST_SECRET
-redis: {address: 127.0.0.1:6379}
+redis: {address: 127.0.0.1:6379, username: limits, password_env: TEST_SECRET}
+firms: [{name: ACME, orders: {rate: 800, burst: 80}}]
 instruments:
   - {symbol: BTC-USD, tick: 0.00000001, lot: 89999999999.99999999, shard: 1}
 sessions:
@@ -33,7 +36,7 @@ sessions:
     timestamps: nanos
     cancel_on_disconnect: true
     throttle:
-      orders: {algorithm: leaky_bucket, rate: 1000000000}
-      cancels: {algorithm: sliding_window, rate: 7, burst: 9}
+      orders: {algorithm: leaky_bucket, rate: 9000000000, queue: 50}
+      cancels: {algorithm: sliding_window, rate: 7, burst: 9, cells: 4}
       queries: {algorithm: fixed_window, burst: 3}
       in_flight: 1000000000

@@ -12,16 +12,22 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"fixvenue/book"
+	"fixvenue/internal/admission"
 	"fixvenue/internal/coord"
 	"fixvenue/session"
 )
 
-// gatewayQuestion asks a gateway who is logged on.
-type gatewayQuestion struct{}
+// gatewayQuestion asks a gateway who is logged on, and perhaps more.
+type gatewayQuestion struct {
+	Limits int               `json:"limits,omitempty"` // the page wanted, from 1
+	Change *admission.Change `json:"change,omitempty"`
+}
 
 type gatewayAnswer struct {
-	Address  string   `json:"address"`
-	Sessions []string `json:"sessions"`
+	Address  string            `json:"address"`
+	Sessions []string          `json:"sessions"`
+	Limits   []admission.State `json:"limits,omitempty"`
+	Error    string            `json:"error,omitempty"`
 }
 
 const (
@@ -31,11 +37,13 @@ const (
 )
 
 // ServeGateway lists a gateway, answers for it, and fences the sessions of gateways that have gone, until ctx ends.
-func ServeGateway(ctx context.Context, cluster *coord.Cluster, node coord.Node, keeper *session.Keeper, address func() string, listed func()) {
+func ServeGateway(ctx context.Context, cluster *coord.Cluster, node coord.Node, keeper *session.Keeper, guard *admission.Guard, address func() string, listed func()) {
 	var sweeping sync.WaitGroup
 	sweeping.Go(func() { sweep(ctx, cluster, keeper) })
-	serve(ctx, cluster, node, listed, func(context.Context, gatewayQuestion) gatewayAnswer {
-		return gatewayAnswer{Address: address(), Sessions: keeper.Connected()}
+	serve(ctx, cluster, node, listed, func(ctx context.Context, q gatewayQuestion) gatewayAnswer {
+		answer := gatewayAnswer{Address: address(), Sessions: keeper.Connected()}
+		answerForLimits(ctx, guard, q, &answer)
+		return answer
 	})
 	sweeping.Wait()
 }

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"fixvenue/acceptor"
 	"fixvenue/internal/admin"
+	"fixvenue/internal/admission"
 	"fixvenue/internal/control"
 	"fixvenue/internal/coord"
 	"fixvenue/session"
@@ -33,7 +35,12 @@ func (v *Venue) serveGateway(ctx, stop context.Context, port *acceptor.Acceptor,
 	}
 	v.parts.Go(func() error { return keeper.Run(ctx) })
 	keeper.List(v.Config.Instruments)
-	err = v.list(stop, func(listed func()) { control.ServeGateway(ctx, v.stores.cluster, node, keeper, port.Address, listed) })
+	guard := admission.New(v.Config, keeper, v.countGateways(ctx))
+	v.parts.Go(func() error { return guard.Run(ctx) })
+	v.admin.SetGuard(guard)
+	err = v.list(stop, func(listed func()) {
+		control.ServeGateway(ctx, v.stores.cluster, node, keeper, guard, port.Address, listed)
+	})
 	if err == nil && v.Part == Whole {
 		err = v.fenceAll(stop, keeper)
 	}
@@ -41,7 +48,7 @@ func (v *Venue) serveGateway(ctx, stop context.Context, port *acceptor.Acceptor,
 		return err
 	}
 
-	err = port.Serve(ctx, stop, keeper, func(address string) {
+	err = port.Serve(ctx, stop, keeper, guard, func(address string) {
 		ready(address, func() ([]string, error) {
 			if !port.Listening() {
 				return nil, errors.New("the FIX port is closed, because the gateway is stopping or its journal does not answer")
@@ -58,6 +65,27 @@ func (v *Venue) serveGateway(ctx, stop context.Context, port *acceptor.Acceptor,
 		return fmt.Errorf("flushing the journal before stopping: %w", err)
 	}
 	return nil
+}
+
+// countGateways returns how many were alive when etcd last answered. Only the fallback from Redis needs to know.
+func (v *Venue) countGateways(ctx context.Context) func() int {
+	if v.Config.Redis == nil {
+		return nil
+	}
+	var count atomic.Int64
+	v.parts.Go(func() error {
+		for ticks := time.Tick(time.Second); ; {
+			if nodes, err := control.Gateways(ctx, v.stores.cluster); err == nil {
+				count.Store(int64(len(nodes)))
+			}
+			select {
+			case <-ctx.Done():
+				return nil
+			case <-ticks:
+			}
+		}
+	})
+	return func() int { return max(1, int(count.Load())) }
 }
 
 // fenceAll settles what the last run left, and fires cancel on disconnect, before anybody can trade.

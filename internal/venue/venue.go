@@ -11,7 +11,6 @@ import (
 	"net"
 	"os"
 	"slices"
-	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -35,7 +34,7 @@ type Venue struct {
 
 	stores *stores
 	parts  *errgroup.Group
-	health atomic.Pointer[admin.Health]
+	admin  *admin.Port
 }
 
 // Part is what a process runs.
@@ -54,19 +53,26 @@ func (v *Venue) Run(stop context.Context) (err error) {
 	if err := v.prepare(); err != nil {
 		return err
 	}
+	token := v.Config.Admin.Token
 	if v.Part == Whole {
 		unlock, err := lockDataDir(v.Config.DataDir)
 		if err != nil {
 			return err
 		}
 		defer unlock()
+		if token == "" {
+			if token, err = keptToken(v.Config.DataDir); err != nil {
+				return err
+			}
+		}
 	}
+	v.admin = admin.New(token)
 	adminPort, err := new(net.ListenConfig).Listen(stop, "tcp", v.Config.Admin.Listen)
 	if err != nil {
 		return fmt.Errorf("admin.listen: %w", err)
 	}
 	served := make(chan error, 1)
-	go func() { served <- admin.Serve(adminPort, v.checkHealth) }()
+	go func() { served <- v.admin.Serve(adminPort) }()
 	defer func() { err = errors.Join(err, adminPort.Close(), <-served) }()
 
 	var port *acceptor.Acceptor
@@ -81,7 +87,7 @@ func (v *Venue) Run(stop context.Context) (err error) {
 	}
 	defer func() { err = cmp.Or(err, v.stores.close()) }()
 	return unlessCanceled(v.serve(stop, port, func(fixAddress string, health admin.Health) {
-		v.health.Store(&health)
+		v.admin.SetHealth(health)
 		v.Ready(fixAddress, adminPort.Addr().String())
 	}))
 }
@@ -132,13 +138,6 @@ func (v *Venue) serve(stop context.Context, port *acceptor.Acceptor, ready func(
 		return v.serveGateway(ctx, stop, port, ready)
 	})
 	return v.parts.Wait()
-}
-
-func (v *Venue) checkHealth() (warnings []string, err error) {
-	if health := v.health.Load(); health != nil {
-		return (*health)()
-	}
-	return nil, errors.New("starting")
 }
 
 // list runs serve as a part, and waits until it says that its node is listed in etcd.

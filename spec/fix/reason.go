@@ -62,6 +62,8 @@ var Reasons = []ReasonDef{
 	{book.BadClOrdID, "BAD_CLORDID", "the ClOrdID is empty or too long", ordOther, cxlOther},
 	{book.ShardUnavailable, "SHARD_UNAVAILABLE", "the instrument's book is not answering; the request had no effect",
 		ordOther, cxlOther},
+	{book.Throttled, "THROTTLED", "the request is over a rate limit, and had no effect", ordOther, cxlOther},
+	{book.BreakerOpen, "BREAKER_OPEN", "the session's breaker is open; the request had no effect", ordOther, cxlOther},
 }
 
 // otherReason covers a reason written to the log by a later release.

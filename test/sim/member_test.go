@@ -61,7 +61,7 @@ func (m *member) run() {
 func (m *member) connect(gateway node, busy *atomic.Bool) {
 	patience, cancel := context.WithTimeout(gateway.ctx, 500*time.Millisecond)
 	defer cancel()
-	terms := session.Terms{Encoder: fix.NewEncoder(fix.FIX44, "V", m.name, fix.Millis), InFlight: 4, CancelOnDisconnect: m.name == "M0"}
+	terms := session.Terms{Encoder: fix.NewEncoder(fix.FIX44, "V", m.name, fix.Millis), InFlight: func(int) int { return 4 }, CancelOnDisconnect: m.name == "M0"}
 	line, err := gateway.keeper.Connect(patience, m.name, terms)
 	if err != nil {
 		return

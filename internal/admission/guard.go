@@ -1,0 +1,154 @@
+// Package admission applies a gateway's throttles and breakers. They decide only as a request or a connection comes
+// in: what has been taken is never refused later. Every warning, trip and recovery goes to the journal and the metrics.
+package admission
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"fixvenue/config"
+	"fixvenue/session"
+	"fixvenue/spec/record"
+	"fixvenue/throttle"
+	"fixvenue/throttle/redis"
+)
+
+// Guard is every limit of one gateway.
+type Guard struct {
+	keeper  *session.Keeper
+	logger  *slog.Logger
+	notices chan notice
+
+	knobs    map[string]knob // by name; fixed by New
+	settings settings
+	members  map[string]*Member
+	shards   []*breaker
+	requests *budget
+	door     door
+	redis    *redis.Client // nil for none
+}
+
+// notice is something for the journal to record.
+type notice struct {
+	compID string
+	entry  record.Entry
+}
+
+// maxNotices is how many may wait for a journal that has stalled. Later ones go only to the process's log.
+const maxNotices = 4096
+
+// New returns the limits in cfg, as operators have changed them. Run must follow it. gateways says how many are
+// alive, for sharing out firms' budgets while Redis is away; nil means one.
+func New(cfg *config.Venue, keeper *session.Keeper, gateways func() int) *Guard {
+	g := &Guard{keeper: keeper, logger: keeper.Logger, notices: make(chan notice, maxNotices), knobs: map[string]knob{}, members: map[string]*Member{}}
+	g.requests = g.newBudget(Subject{Scope: "gateway", Limit: "requests"}, cfg.FIX.Limits.Requests, nil)
+	g.door.init(g, cfg.FIX.Limits)
+	for shard := range cfg.Shards {
+		g.shards = append(g.shards, g.newBreaker(Subject{"shard", fmt.Sprint(shard), "breaker"}, throttle.ShardPolicy()))
+	}
+	firms := g.firmBudgets(cfg, gateways)
+	for _, s := range cfg.Sessions {
+		g.members[s.CompID] = g.newMember(s, firms[s.Firm])
+	}
+	g.applySettings(true)
+	return g
+}
+
+// Member returns a configured session's limits.
+func (g *Guard) Member(compID string) *Member { return g.members[compID] }
+
+// Run feeds the breakers, follows operators' changes and journals notices until ctx ends.
+func (g *Guard) Run(ctx context.Context) error {
+	defer func() {
+		for _, k := range g.knobs {
+			k.close()
+		}
+		if g.redis != nil {
+			_ = g.redis.Close() // its leases run out by themselves
+		}
+	}()
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		for {
+			select {
+			case <-ctx.Done():
+				return ctx.Err()
+			case n := <-g.notices:
+				if err := g.keeper.Note(ctx, []byte(n.compID), n.entry); err != nil {
+					return err
+				}
+			}
+		}
+	})
+	group.Go(func() error {
+		samples := time.NewTicker(throttle.SampleEvery)
+		defer samples.Stop()
+		for {
+			select {
+			case <-ctx.Done():
+				return ctx.Err()
+			case <-samples.C:
+				g.applySettings(false)
+				g.sample()
+			}
+		}
+	})
+	return group.Wait()
+}
+
+const (
+	// stalledAfter is how long a shard or the journal must leave work waiting to make a sample unhealthy.
+	// An idle journal is read only four times a second.
+	stalledAfter = 500 * time.Millisecond
+	// silentAfter is how long an idle shard may go without a tick. A standby takes over after two seconds.
+	silentAfter = 3 * time.Second
+)
+
+func (g *Guard) sample() {
+	journal, silence := g.keeper.Stall(), g.keeper.Silence()
+	for shard, b := range g.shards {
+		b.Sample(max(journal, g.keeper.ShardStall(shard)) < stalledAfter && silence[shard] < silentAfter)
+	}
+	for _, m := range g.members {
+		m.sample()
+	}
+}
+
+// Notice logs and journals a warning, a trip or a recovery. compID may be empty.
+func (g *Guard) Notice(level slog.Level, compID, text string) {
+	g.logger.Log(context.Background(), level, text)
+	select {
+	case g.notices <- notice{compID, record.Entry{Kind: record.Notice, Time: session.Now(), Data: []byte(text)}}:
+	default:
+	}
+}
+
+func now() throttle.Time { return throttle.Time(session.Now()) }
+
+func sleep(ctx context.Context, d time.Duration) error {
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-timer.C:
+		return nil
+	}
+}
+
+// await takes one request from a limiter, however long that needs.
+func await(ctx context.Context, take func(throttle.Time) throttle.Decision) (throttle.Decision, error) {
+	for {
+		decision := take(now())
+		if decision.OK {
+			return decision, nil
+		}
+		if err := sleep(ctx, decision.Wait); err != nil {
+			return decision, err
+		}
+	}
+}

@@ -1,0 +1,204 @@
+package admission
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"fixvenue/book"
+	"fixvenue/config"
+	"fixvenue/throttle"
+)
+
+// Member is one session's limits. They outlive its connections, so reconnecting refills nothing.
+// One goroutine at a time may call Admit and Pace.
+type Member struct {
+	guard                    *Guard
+	compID                   string
+	orders, cancels, queries *budget
+	firm                     *budget
+	inFlight                 *count
+	breaker                  *breaker
+	overhead, resends        throttle.Limiter
+	flood                    flood
+
+	accepted, rejected atomic.Int64 // since the last sample
+}
+
+// Verdict is what is to become of a request.
+type Verdict struct {
+	Reason book.Reason // to refuse it with; zero to take it
+	Detail string
+	Delay  time.Duration // how long to hold it back, if it is taken
+	Eject  string        // why the member is to be logged out after its answer
+}
+
+var (
+	// overheadLimit paces what costs journal space and no budget: one for each message that is no request, and
+	// one for each whole KiB of any message.
+	overheadLimit = throttle.Limit{Rate: 1000, Burst: 20_000}.WithDefaults()
+	// resendLimit is in blocks of 64 KiB: 512 MiB at once, and then 10 MiB a second.
+	resendLimit = throttle.Limit{Rate: 160, Burst: 8192}.WithDefaults()
+)
+
+func (g *Guard) newMember(s config.Session, firm *budget) *Member {
+	subject := func(limit string) Subject { return Subject{"session", s.CompID, limit} }
+	return &Member{
+		guard: g, compID: s.CompID, firm: firm,
+		orders:   g.newBudget(subject("orders"), s.Throttle.Orders, nil),
+		cancels:  g.newBudget(subject("cancels"), s.Throttle.Cancels, nil),
+		queries:  g.newBudget(subject("queries"), s.Throttle.Queries, nil),
+		inFlight: g.newCount(subject("in_flight"), s.Throttle.InFlight),
+		breaker:  g.newBreaker(subject("breaker"), throttle.SessionPolicy()),
+		overhead: throttle.New(overheadLimit), resends: throttle.New(resendLimit),
+	}
+}
+
+// Admit decides on a request that arrived at a time. A possible resend is never refused here, since its original
+// may be live. It waits for its budgets, and a breaker only marks it for the book to refuse if it proves to be new.
+func (m *Member) Admit(ctx context.Context, cmd *book.Command, arrived book.Time) Verdict {
+	budgets := []*budget{m.cancels} // alone, so that no flood of anything else can starve them
+	switch cmd.Kind {
+	case book.Status:
+		budgets = []*budget{m.queries, m.guard.requests}
+	case book.NewOrder, book.Replace:
+		budgets = []*budget{m.orders, m.firm, m.guard.requests}
+		if verdict := m.breakers(cmd); verdict.Reason != 0 && !cmd.PossResend {
+			return m.refusing(verdict, m.orders, arrived)
+		} else if verdict.Reason != 0 {
+			cmd.Fault = verdict.Reason
+		}
+	}
+	var verdict Verdict
+	for _, b := range budgets {
+		decision := b.take(throttle.Time(arrived))
+		if !decision.OK && cmd.PossResend {
+			decision, _ = await(ctx, b.take) // the connection is ending, so the request will not be taken
+		} else if !decision.OK {
+			return m.refusing(Verdict{Reason: book.Throttled, Detail: b.refuse(decision.Wait)}, budgets[0], arrived)
+		}
+		verdict.Delay = max(verdict.Delay, decision.Wait)
+	}
+	return verdict
+}
+
+func (m *Member) breakers(cmd *book.Command) Verdict {
+	if shard := m.guard.shards[m.guard.keeper.ShardOf(cmd.Symbol)]; !shard.Allow() {
+		return Verdict{Reason: book.ShardUnavailable, Detail: shard.refuse("as its book is not answering")}
+	}
+	if !m.breaker.Allow() {
+		return Verdict{Reason: book.BreakerOpen, Detail: m.breaker.refuse("after a run of rejects")}
+	}
+	return Verdict{}
+}
+
+// flood counts a session's refusals, second by second.
+type flood struct {
+	second           book.Time
+	refused, strikes int
+}
+
+const (
+	// A member is logged out when it has been refused floodFactor times its rate in each of floodSeconds running.
+	floodFactor  = 5
+	floodSeconds = 3
+	floodFloor   = 500 // refusals a second, below which no member is a burden
+)
+
+func (m *Member) refusing(verdict Verdict, own *budget, arrived book.Time) Verdict {
+	f, limit := &m.flood, own.current.Load()
+	tooMany := max(floodFloor, floodFactor*limit.Rate)
+	if elapsed := time.Duration(arrived - f.second); elapsed >= time.Second || elapsed < 0 {
+		if f.strikes++; f.refused < tooMany || elapsed >= 2*time.Second {
+			f.strikes = 0
+		}
+		f.second, f.refused = arrived, 0
+	}
+	if f.refused++; f.strikes >= floodSeconds {
+		*f = flood{}
+		verdict.Eject = fmt.Sprintf("THROTTLED: more than %d times the session limit on %s, %s, for %d seconds", floodFactor, own.Limit, limit.Limit, floodSeconds)
+		m.guard.Notice(slog.LevelWarn, m.compID, m.compID+" is logged out: "+verdict.Eject)
+	}
+	return verdict
+}
+
+// Pace waits until the journal may take a message of some size.
+func (m *Member) Pace(ctx context.Context, size int, isRequest bool) {
+	cost := size >> 10
+	if !isRequest {
+		cost++
+	}
+	for range cost {
+		if _, err := await(ctx, m.overhead.Take); err != nil {
+			return
+		}
+	}
+}
+
+// Resending implements session.Budget.
+func (m *Member) Resending(ctx context.Context) error {
+	_, err := await(ctx, m.resends.Take)
+	return err
+}
+
+// InFlight is told how many requests are in flight, and returns how many may be.
+func (m *Member) InFlight(held int) int { return m.inFlight.note(held) }
+
+// Answered implements session.Budget. The acceptor calls it too, for messages that it rejects as malformed.
+func (m *Member) Answered(accepted, rejected int) {
+	m.accepted.Add(int64(accepted))
+	m.rejected.Add(int64(rejected))
+}
+
+// minRejects is how many in one sample make a run. Somebody trying bad orders by hand sends fewer.
+const minRejects = 2
+
+func (m *Member) sample() {
+	if m.accepted.Load()+m.rejected.Load() == 0 {
+		return
+	}
+	accepted, rejected := m.accepted.Swap(0), m.rejected.Swap(0)
+	if accepted >= rejected || rejected >= minRejects || m.breaker.State() != throttle.Closed {
+		m.breaker.Sample(accepted >= rejected)
+	}
+}
+
+// spent is how much of its budgets a session had used when it disconnected.
+type spent struct {
+	At   throttle.Time
+	Used [3]float64
+}
+
+func (m *Member) own() (limiters [3]*throttle.Shared) {
+	for i, b := range []*budget{m.orders, m.cancels, m.queries} {
+		limiters[i] = b.limiter.(*throttle.Shared)
+	}
+	return limiters
+}
+
+// Spent implements session.Budget.
+func (m *Member) Spent() []byte {
+	s := spent{At: now()}
+	for i, limiter := range m.own() {
+		s.Used[i] = limiter.Spent(s.At)
+	}
+	text, _ := json.Marshal(s) // numbers from 0 to 1 always encode
+	return text
+}
+
+// Resume implements session.Budget. A limiter that is new stands in for the time away.
+func (m *Member) Resume(text []byte) {
+	var s spent
+	if json.Unmarshal(text, &s) != nil {
+		return
+	}
+	at := now()
+	for i, limiter := range m.own() {
+		away := throttle.New(limiter.Limit())
+		away.Spend(min(s.At, at), s.Used[i])
+		limiter.Spend(at, away.Spent(at))
+	}
+}

@@ -1,0 +1,132 @@
+package admission
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"fixvenue/session"
+	"fixvenue/throttle"
+)
+
+// knob is a limit that an operator can change while sessions stay logged on.
+type knob interface {
+	check(Value) error
+	apply(*Value) // nil for the file's value
+	state() State
+	close()
+}
+
+// Value is what a limit is set to. One of its fields is given, according to the kind of limit.
+type Value struct {
+	Rate *throttle.Limit `json:"rate,omitempty"`
+	Max  int             `json:"max,omitempty"`
+	Mode throttle.Mode   `json:"mode,omitempty"`
+}
+
+// State is a limit and what it has done on this gateway since it started. Its JSON is a contract with scripts.
+type State struct {
+	Name string `json:"name"`
+	Subject
+	Value
+	Changed    bool    `json:"changed"` // by an operator, so the file's value does not apply
+	Used       float64 `json:"used"`    // from 0 to 1
+	Refused    uint64  `json:"refused"`
+	Warnings   uint64  `json:"warnings"`
+	Breaker    string  `json:"breaker,omitempty"` // closed, open or half_open
+	Trips      uint64  `json:"trips,omitempty"`
+	Recoveries uint64  `json:"recoveries,omitempty"`
+}
+
+// Change is an operator's change to one limit.
+type Change struct {
+	Name     string `json:"name"`
+	Value    *Value `json:"value"` // nil goes back to the file's
+	Operator string `json:"operator"`
+}
+
+// ErrBadChange marks a change that can never be made.
+var ErrBadChange = errors.New("cannot change")
+
+// settings is the journal's settings as last applied.
+type settings struct {
+	mu      sync.Mutex
+	version int
+	applied map[string]json.RawMessage
+}
+
+// Change journals a change, and returns once it is durable and in force here. Other gateways read it from the journal.
+func (g *Guard) Change(ctx context.Context, change Change) error {
+	k := g.knobs[change.Name]
+	if k == nil {
+		return fmt.Errorf("%w %q: there is no such limit; `fixvenue limits` lists them", ErrBadChange, change.Name)
+	}
+	setting := session.Setting{Key: change.Name, Operator: change.Operator}
+	if v := change.Value; v != nil {
+		if v.Rate != nil {
+			*v.Rate = v.Rate.WithDefaults()
+		}
+		err := k.check(*v)
+		if err != nil {
+			return fmt.Errorf("%w %s: %w", ErrBadChange, change.Name, err)
+		}
+		if v.Mode != throttle.Auto {
+			if setting.Value, err = json.Marshal(v); err != nil {
+				return err
+			}
+		}
+	}
+	if err := g.keeper.Set(ctx, setting); err != nil {
+		return fmt.Errorf("journalling the change to %s: %w", change.Name, err)
+	}
+	g.applySettings(false)
+	return nil
+}
+
+func (g *Guard) applySettings(starting bool) {
+	s := &g.settings
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	latest, version := g.keeper.Settings()
+	if version == s.version {
+		return
+	}
+	for name, k := range g.knobs {
+		text := latest[name]
+		if bytes.Equal(text, s.applied[name]) {
+			continue
+		}
+		var v *Value
+		if text != nil {
+			if err := json.Unmarshal(text, &v); err != nil || v == nil || k.check(*v) != nil {
+				g.logger.Error("the journal has a setting that this release cannot apply", "limit", name, "value", string(text))
+				continue
+			}
+		}
+		k.apply(v)
+		if starting {
+			g.logger.Warn("an operator's setting stands in place of the file's; `fixvenue limits reset` takes it back", "limit", name, "value", string(text))
+		} else {
+			g.logger.Info("a limit has changed", "limit", name, "value", string(text))
+		}
+	}
+	s.version, s.applied = version, latest
+}
+
+// States returns every limit, by name.
+func (g *Guard) States() []State {
+	g.settings.mu.Lock()
+	defer g.settings.mu.Unlock()
+	var states []State
+	for _, name := range slices.Sorted(maps.Keys(g.knobs)) {
+		state := g.knobs[name].state()
+		state.Changed = g.settings.applied[name] != nil
+		states = append(states, state)
+	}
+	return states
+}
