@@ -1,7 +1,7 @@
 LINT_VERSION := v2.15.0
 LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: run build test test-cluster sim lint bench
+.PHONY: run build test test-cluster sim lint bench cluster bench-failover
 
 run: ## Start the venue: ./fixvenue.yaml if there is one, else the demo
 	go run ./cmd/fixvenue up
@@ -9,11 +9,14 @@ run: ## Start the venue: ./fixvenue.yaml if there is one, else the demo
 build: ## Write the binary to ./fixvenue
 	CGO_ENABLED=0 go build -o fixvenue ./cmd/fixvenue
 
+cluster: build ## Three brokers, three etcd members, two gateways and two engines, to try; needs Java 17 and Maven
+	@exec ./fixvenue cluster
+
 test: ## Needs only Go
 	go test ./...
 
 test-cluster: ## On real Apache Kafka and etcd, which it fetches and starts; needs Java 17 and Maven
-	go test -tags cluster -count=1 -p 1 -timeout 15m ./test/cluster/... ./internal/testcluster/...
+	go test -tags cluster -count=1 -p 1 -timeout 15m ./test/cluster/...
 
 sim: ## Thousands of seeded schedules of faults; `make test` runs a hundred
 	go test ./test/sim -count=1 -timeout 1h -run TestSchedules -schedules 5000
@@ -24,6 +27,10 @@ lint: $(LINT)
 
 bench: ## Beside the QuickFIX C++ baseline; needs Linux, g++, libquickfix-dev and iproute2
 	go run ./test/bench $(BENCH)
+
+bench-failover: build ## Every drill at 10,000 requests/s, against its target; DRILL names some; needs Java 17 and Maven
+	@mkdir -p .cache
+	./fixvenue drill --rate 10000 --report .cache/bench-failover $(DRILL)
 
 $(LINT):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)

@@ -71,8 +71,10 @@ func Open(ctx context.Context, opts Options) (*Engine, error) {
 	e.changed.L = &e.mu
 	e.publisher = sequencer.NewAppender(e.Log, e.stream(sequencer.Events))
 	e.ticker = sequencer.NewAppender(e.Log, e.stream(sequencer.Commands))
-	if _, err := e.shelf().Load(ctx, e.restore); err != nil {
+	if loaded, err := e.shelf().Load(ctx, e.restore); err != nil {
 		return nil, err
+	} else if loaded {
+		e.Logger.Info("starting from a snapshot", "seq", e.commands.Seq, "orders", e.market.Size())
 	}
 	e.applied, e.seq = e.commands.Next, e.commands.Seq
 	e.backlog.confirmed, e.backlog.last = e.market.Events(), e.market.Events()

@@ -72,7 +72,7 @@ func (r Rotation) choose(ctx context.Context, cluster *coord.Cluster) (active, t
 }
 
 func (r Rotation) pick(engines []EngineStatus) (active, target EngineStatus, err error) {
-	active, found := activeOf(engines)
+	active, found := ActiveOf(engines)
 	standbys := only(engines, func(e EngineStatus) bool { return e.node != active.node && (r.To == "" || e.Node == r.To) })
 	switch {
 	case !found:

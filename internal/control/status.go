@@ -127,8 +127,8 @@ func inspectEngines(ctx context.Context, cluster *coord.Cluster, nodes []coord.N
 	return engines, err
 }
 
-// activeOf returns a shard's active engine. One that is cut off may still think that it is, at an older epoch.
-func activeOf(engines []EngineStatus) (active EngineStatus, found bool) {
+// ActiveOf returns a shard's active engine. One that is cut off may still think that it is, at an older epoch.
+func ActiveOf(engines []EngineStatus) (active EngineStatus, found bool) {
 	for _, e := range engines {
 		if e.Role == Active && e.Epoch >= active.Epoch {
 			active, found = e, true
@@ -138,7 +138,7 @@ func activeOf(engines []EngineStatus) (active EngineStatus, found bool) {
 }
 
 func problemsOf(engines []EngineStatus) (problems []string) {
-	active, found := activeOf(engines)
+	active, found := ActiveOf(engines)
 	if !found {
 		return []string{"no active engine answers"}
 	}

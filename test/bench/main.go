@@ -17,11 +17,12 @@ import (
 	"syscall"
 	"time"
 
-	"fixvenue/internal/testvenue"
+	"fixvenue/internal/sandbox"
 )
 
 var (
 	rounds   = flag.Int("rounds", 5, "how many times to measure each; the median is reported")
+	only     = flag.String("only", "speed,memory,neighbour", "the parts to run")
 	external = flag.String("driver", "", "a load generator to use in place of the built-in one; see driveWith")
 	isolated = flag.String("isolated", "", "(internal) the folder of built programs, once inside the network namespace")
 )
@@ -52,7 +53,7 @@ func prepare(ctx context.Context) error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	if _, err := testvenue.Build(ctx, dir); err != nil {
+	if _, err := sandbox.Build(ctx, dir); err != nil {
 		return err
 	}
 	if err := show(exec.CommandContext(ctx, "g++", "-std=c++14", "-O2", "-w", "test/bench/baseline/acceptor.cpp", "-o", dir+"/baseline", "-lquickfix", "-lpthread")); err != nil {
@@ -72,15 +73,28 @@ func show(cmd *exec.Cmd) error {
 }
 
 func measure(ctx context.Context) error {
+	parts := map[string]func(context.Context) error{"speed": measureSpeed, "memory": measureMemory, "neighbour": measureNeighbour}
+	for name := range strings.SplitSeq(*only, ",") {
+		if parts[name] == nil {
+			return fmt.Errorf("-only: there is no part named %q", name)
+		}
+		if err := parts[name](ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func measureSpeed(ctx context.Context) error {
 	fmt.Printf("%-34s %12s %12s %7s\n", fmt.Sprintf("median of %d", *rounds), "baseline", "fixvenue", "ratio")
 	for _, row := range []struct {
 		name   string
 		load   load
 		figure func(result) float64
 	}{
-		{"4 sessions flat out, requests/s", load{4, 250_000, 256}, func(r result) float64 { return r.perSecond }},
-		{"1 session flat out, requests/s", load{1, 500_000, 256}, func(r result) float64 { return r.perSecond }},
-		{"one at a time, median µs", load{1, 5000, 1}, func(r result) float64 { return float64(r.p50.Microseconds()) }},
+		{"4 sessions flat out, requests/s", load{sessions: 4, requests: 250_000, window: 256}, func(r result) float64 { return r.perSecond }},
+		{"1 session flat out, requests/s", load{sessions: 1, requests: 500_000, window: 256}, func(r result) float64 { return r.perSecond }},
+		{"one at a time, median µs", load{sessions: 1, requests: 5000, window: 1}, func(r result) float64 { return float64(r.p50.Microseconds()) }},
 	} {
 		var figures [2][]float64
 		for range *rounds {
@@ -99,8 +113,12 @@ func measure(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("\na bare write and fdatasync takes %d µs\n", sync.Microseconds())
-	r, peak, err := once(ctx, startVenue, load{4, 2_500_000, 256})
+	fmt.Printf("a bare write and fdatasync takes %d µs\n", sync.Microseconds())
+	return nil
+}
+
+func measureMemory(ctx context.Context) error {
+	r, peak, err := once(ctx, startVenue, load{sessions: 4, requests: 2_500_000, window: 256})
 	if err == nil {
 		fmt.Printf("10 million requests: %.0f/s, p99 %s, peak memory %d MiB\n", r.perSecond, r.p99.Round(100*time.Microsecond), peak>>20)
 	}

@@ -14,22 +14,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"fixvenue/config"
+	"fixvenue/internal/services"
 	"fixvenue/internal/testcert"
-	"fixvenue/internal/testcluster"
 	"fixvenue/sequencer"
 	"fixvenue/sequencer/kafkalog"
 	"fixvenue/sequencer/logtest"
 )
-
-func startLogBrokers(t *testing.T, options testcluster.KafkaOptions) *testcluster.Kafka {
-	t.Helper()
-	brokers, err := testcluster.StartKafka(t.Context(), t.TempDir(), options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(brokers.Stop)
-	return brokers
-}
 
 func openKafkaLog(t *testing.T, cfg *config.Kafka) *kafkalog.Log {
 	t.Helper()
@@ -41,8 +31,8 @@ func openKafkaLog(t *testing.T, cfg *config.Kafka) *kafkalog.Log {
 	return log
 }
 
-func TestLogOnSecureKafka(t *testing.T) {
-	brokers := startLogBrokers(t, testcluster.KafkaOptions{Secure: true})
+func testSecureLog(t *testing.T, under *services.Services) {
+	brokers := under.Kafka
 
 	t.Run("contract", func(t *testing.T) {
 		logtest.Run(t, func(t *testing.T) logtest.Opener {
@@ -110,7 +100,7 @@ func expectLogRefused(t *testing.T, cfg *config.Kafka, want string) {
 }
 
 func TestLogOnThreeBrokers(t *testing.T) {
-	brokers := startLogBrokers(t, testcluster.KafkaOptions{Brokers: 3})
+	brokers := start(t, services.Options{Members: 3}).Kafka
 
 	t.Run("nodes race to create and grow the topics", func(t *testing.T) {
 		for shards := 1; shards <= 2; shards++ {
@@ -133,19 +123,12 @@ func TestLogOnThreeBrokers(t *testing.T) {
 	t.Run("killing the leader loses nothing", func(t *testing.T) { killLogLeader(t, brokers) })
 }
 
-func killLogLeader(t *testing.T, brokers *testcluster.Kafka) {
+func killLogLeader(t *testing.T, brokers *services.Kafka) {
 	cfg, stream := brokers.Config("kill"), sequencer.Stream{Topic: sequencer.Commands}
 	log := sequencer.Patient(openKafkaLog(t, cfg), slog.New(slog.DiscardHandler))
 	records := logtest.Records("r", 400, 1000)
 	acknowledged := logtest.Append(t, log, stream, records[0])
-	var leader int
-	err := brokers.Admin(0, func(client *kafka.Client) error {
-		cluster, err := client.Metadata(t.Context(), &kafka.MetadataRequest{Topics: []string{"kill.commands"}})
-		if err == nil {
-			leader = cluster.Topics[0].Partitions[0].Leader.ID
-		}
-		return err
-	})
+	leader, err := brokers.Leader(t.Context(), "kill.commands")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -172,7 +155,7 @@ func killLogLeader(t *testing.T, brokers *testcluster.Kafka) {
 
 	// A node must be able to start while a broker is down, and the broker to come back.
 	stored, err := logtest.ReadAll(t.Context(), sequencer.Patient(openKafkaLog(t, cfg), slog.Default()), stream)
-	if err = errors.Join(err, brokers.Restart(t.Context(), leader)); err != nil {
+	if err = errors.Join(err, brokers.Revive(t.Context())); err != nil {
 		t.Fatal(err)
 	}
 	for _, seen := range slices.Concat(acknowledged, followed) {

@@ -3,11 +3,11 @@ package crash
 import (
 	"testing"
 
-	"fixvenue/internal/testvenue"
+	"fixvenue/internal/sandbox"
 )
 
 func TestAFullDiskAcknowledgesNothingAndSaysWhy(t *testing.T) {
-	r := newTradingRig(t, testvenue.Options{Shards: 2})
+	r := newTradingRig(t, sandbox.Options{Shards: 2})
 	r.await(r.crowd.Settle)
 	// The room that is left ends in the middle of some commit. It is more than the embedded etcd ever writes.
 	r.must(r.process.LimitFiles(uint64(len(r.written())) + 1<<20 + 3))

@@ -10,13 +10,13 @@ import (
 	"testing"
 	"time"
 
-	"fixvenue/internal/testvenue"
+	"fixvenue/internal/sandbox"
 )
 
 func TestATornTailIsRepaired(t *testing.T) {
 	for name, filler := range map[string]byte{"cut": 0, "garbage": 0xa5} {
 		t.Run(name, func(t *testing.T) {
-			r := newTradingRig(t, testvenue.Options{})
+			r := newTradingRig(t, sandbox.Options{})
 			r.await(r.crowd.Settle)
 
 			// What is written from now on is the engine's clock, which no member sees, so it can pass for a write that
@@ -38,7 +38,7 @@ func TestATornTailIsRepaired(t *testing.T) {
 }
 
 func TestDamageBeforeTheTailStopsTheNode(t *testing.T) {
-	r := newTradingRig(t, testvenue.Options{})
+	r := newTradingRig(t, sandbox.Options{})
 	r.await(r.crowd.Settle)
 	r.must(r.process.Kill())
 	data := r.written()

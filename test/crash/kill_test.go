@@ -11,7 +11,7 @@ import (
 
 	"fixvenue/book"
 	"fixvenue/internal/drill/trader"
-	"fixvenue/internal/testvenue"
+	"fixvenue/internal/sandbox"
 	"fixvenue/sequencer"
 )
 
@@ -24,7 +24,7 @@ var alarm = regexp.MustCompile(`diverged|damaged|panic:|DATA RACE`)
 type fault func(r *rig, random *rand.Rand)
 
 func TestKillsLoseAndRepeatNothing(t *testing.T) {
-	r := newRig(t, testvenue.Options{Shards: 2, SnapshotEvery: 2000})
+	r := newRig(t, sandbox.Options{Shards: 2, SnapshotEvery: 2000})
 	seed := rand.Uint64()
 	if text := os.Getenv(seedVariable); text != "" {
 		var err error

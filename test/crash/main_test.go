@@ -6,13 +6,12 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"strings"
 	"testing"
 	"time"
 
 	"fixvenue/internal/drill/checker"
 	"fixvenue/internal/drill/trader"
-	"fixvenue/internal/testvenue"
+	"fixvenue/internal/sandbox"
 	"fixvenue/sequencer"
 	"fixvenue/sequencer/disklog"
 
@@ -20,13 +19,13 @@ import (
 	_ "fixvenue/internal/venue"
 )
 
-var binary testvenue.Binary
+var binary sandbox.Binary
 
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "fixvenue-crash")
 	if err == nil {
 		defer func() { _ = os.RemoveAll(dir) }()
-		binary, err = testvenue.Build(context.Background(), dir)
+		binary, err = sandbox.Build(context.Background(), dir)
 	}
 	if err != nil {
 		panic(err)
@@ -38,29 +37,29 @@ func TestMain(m *testing.M) {
 type rig struct {
 	*testing.T
 	ctx     context.Context //nolint:containedctx // the test's own, with a limit that turns a hang into a message
-	venue   *testvenue.Venue
-	process *testvenue.Process
+	venue   *sandbox.Venue
+	process *sandbox.Process
 	crowd   trader.Crowd
 }
 
 // patient is a HeartBtInt that no test lasts, so that a busy machine causes no message and no disconnect.
 const patient = time.Hour
 
-func newRig(t *testing.T, options testvenue.Options) *rig {
+func newRig(t *testing.T, options sandbox.Options) *rig {
 	t.Helper()
 	t.Parallel()
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	t.Cleanup(cancel)
 	r := &rig{T: t, ctx: ctx}
 	var err error
-	r.venue, err = testvenue.New(t.TempDir(), options)
+	r.venue, err = sandbox.New(t.TempDir(), options)
 	r.must(err)
 	t.Cleanup(func() { r.must(r.venue.Close()) })
 	return r
 }
 
 // newTradingRig returns a venue under load, which has answered some requests.
-func newTradingRig(t *testing.T, options testvenue.Options) *rig {
+func newTradingRig(t *testing.T, options sandbox.Options) *rig {
 	t.Helper()
 	r := newRig(t, options)
 	r.crowd = trader.Gather(r.ctx, r.venue.Traders(1, patient)...)
@@ -79,7 +78,7 @@ func (r *rig) must(err error) {
 	}
 }
 
-func (r *rig) run(args ...string) *testvenue.Process {
+func (r *rig) run(args ...string) *sandbox.Process {
 	r.Helper()
 	process, err := binary.Start(r.venue, args...)
 	r.must(err)
@@ -87,7 +86,7 @@ func (r *rig) run(args ...string) *testvenue.Process {
 	return process
 }
 
-func (r *rig) start() *testvenue.Process {
+func (r *rig) start() *sandbox.Process {
 	r.Helper()
 	return r.run("up", "--config", r.venue.ConfigFile)
 }
@@ -117,18 +116,9 @@ func (r *rig) await(step func(context.Context) error) {
 }
 
 // expectExit waits for a process to end, with a status and with some things said.
-func (r *rig) expectExit(process *testvenue.Process, want int, phrases ...string) {
+func (r *rig) expectExit(process *sandbox.Process, want int, phrases ...string) {
 	r.Helper()
-	status, err := process.Wait(r.ctx)
-	r.must(err)
-	if status != want {
-		r.Fatalf("exit status %d, want %d, after:\n%s", status, want, process.Output())
-	}
-	for _, phrase := range phrases {
-		if !strings.Contains(process.Output(), phrase) {
-			r.Fatalf("no %q in:\n%s", phrase, process.Output())
-		}
-	}
+	r.must(process.Expect(r.ctx, want, phrases...))
 }
 
 // audit trades once more, ends the run and checks promises 1 to 3. The log stays open until the test ends.

@@ -10,12 +10,12 @@ import (
 	"time"
 
 	"fixvenue/internal/drill/trader"
-	"fixvenue/internal/testvenue"
+	"fixvenue/internal/sandbox"
 )
 
 // The demo's own ports may be in use on a developer's machine, so this runs it as `init` writes it, on other ports.
 func TestTheGreetingsHintMakesATrade(t *testing.T) {
-	r := newRig(t, testvenue.Options{})
+	r := newRig(t, sandbox.Options{})
 	r.expectExit(r.run("init"), 0)
 	file := filepath.Join(r.venue.Dir, "fixvenue.yaml")
 	demo, err := os.ReadFile(file)
@@ -43,7 +43,7 @@ func TestTheGreetingsHintMakesATrade(t *testing.T) {
 }
 
 func TestTheAdminPortServesOnlyHealth(t *testing.T) {
-	r := newRig(t, testvenue.Options{})
+	r := newRig(t, sandbox.Options{})
 	r.up()
 	for path, want := range map[string]int{
 		"/healthz": http.StatusOK, "/readyz": http.StatusOK,
@@ -56,7 +56,7 @@ func TestTheAdminPortServesOnlyHealth(t *testing.T) {
 }
 
 func TestASecondUpIsRefusedAndHarmsNothing(t *testing.T) {
-	r := newTradingRig(t, testvenue.Options{})
+	r := newTradingRig(t, sandbox.Options{})
 	r.expectExit(r.start(), 1, r.venue.DataDir, "is in use by another fixvenue")
 	histories, _ := r.audit()
 	for _, h := range histories {
@@ -67,7 +67,7 @@ func TestASecondUpIsRefusedAndHarmsNothing(t *testing.T) {
 }
 
 func TestSIGTERMLogsMembersOut(t *testing.T) {
-	r := newTradingRig(t, testvenue.Options{Secure: true})
+	r := newTradingRig(t, sandbox.Options{Secure: true})
 	r.must(r.process.Terminate(r.ctx))
 	r.up()
 	histories, _ := r.audit()
@@ -79,7 +79,7 @@ func TestSIGTERMLogsMembersOut(t *testing.T) {
 }
 
 func TestAPauseLongerThanTheHeartbeatLosesNothing(t *testing.T) {
-	r := newRig(t, testvenue.Options{Shards: 2})
+	r := newRig(t, sandbox.Options{Shards: 2})
 	r.crowd = trader.Gather(r.ctx, r.venue.Traders(1, time.Second)...)
 	r.up()
 	r.trade()

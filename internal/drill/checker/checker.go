@@ -1,5 +1,5 @@
 // Package checker judges a run by what its traders saw, never by the venue's own counters. It names each breach of
-// the first three promises: one outcome, durable before visible, and one history.
+// the promises: one outcome, durable before visible, one history, and sessions that outlive engines.
 package checker
 
 import (
@@ -10,9 +10,9 @@ import (
 
 // Breach is evidence that a promise was broken.
 type Breach struct {
-	Rule   Rule
-	Where  string // a session or a shard
-	Detail string
+	Rule   Rule   `json:"rule"`
+	Where  string `json:"where"` // a session or a shard
+	Detail string `json:"detail"`
 }
 
 func (b Breach) String() string { return fmt.Sprintf("%s: %s: %s", b.Rule, b.Where, b.Detail) }
@@ -52,18 +52,33 @@ const (
 	SnapshotDiffers Rule = "snapshot-differs"
 )
 
+// Sessions outlive engines.
+const (
+	Noticed   Rule = "members-noticed" // a disconnect, a refusal, a gap or a repeat, where there was to be none
+	NotMoved  Rule = "not-moved"       // a member did not get from a lost gateway to another
+	Unhealthy Rule = "not-recovered"   // the venue did not come back whole, with equal state hashes
+)
+
 // Check returns the breaches that show in the histories alone. They must be those of everyone who traded the
 // symbols, and the traders must have settled.
 func Check(histories []*trader.History) []Breach {
-	var f findings
+	f := checkOwn(histories)
+	f.checkTrades(histories)
+	return f.breaches
+}
+
+// CheckOwn is Check for traders that may have traded with others, so it does not look for the other side of a trade.
+func CheckOwn(histories []*trader.History) []Breach { return checkOwn(histories).breaches }
+
+func checkOwn(histories []*trader.History) *findings {
+	f := &findings{}
 	for _, h := range histories {
 		f.checkAnswers(h)
 		f.checkOrders(h)
 		f.checkNumbers(h)
 	}
 	f.checkIDs(histories)
-	f.checkTrades(histories)
-	return f.breaches
+	return f
 }
 
 // maxPerRule keeps one fault from burying the others under its echoes.

@@ -12,7 +12,7 @@ import (
 	"fixvenue/config"
 	"fixvenue/internal/drill/checker"
 	"fixvenue/internal/drill/trader"
-	"fixvenue/internal/testvenue"
+	"fixvenue/internal/sandbox"
 	"fixvenue/internal/venue"
 	"fixvenue/sequencer"
 	"fixvenue/sequencer/disklog"
@@ -27,6 +27,17 @@ func TestChecker(t *testing.T) {
 		if breaches := append(checker.Check(histories), differences...); err != nil || len(breaches) > 0 {
 			t.Errorf("got %v, %v", breaches, err)
 		}
+	})
+	t.Run("among strangers", func(t *testing.T) {
+		instruments := (&sandbox.Venue{Options: sandbox.Options{Shards: 1}}).Instruments()
+		breaches, err := checker.ReplayShared(t.Context(), log, instruments, histories[:2])
+		if err != nil || len(breaches) > 0 {
+			t.Errorf("got %v, %v", breaches, err)
+		}
+		breaches, err = checker.ReplayShared(t.Context(), log, instruments, doctored(histories, func(f *forgery) { f.first(book.Traded).LastPx++ }))
+		must(t, err)
+		expect(t, breaches, checker.ReportsDiffer)
+		expect(t, breaches, checker.OneSidedTrade)
 	})
 	for _, c := range doctoredHistories {
 		t.Run(c.name, func(t *testing.T) { expect(t, checker.Check(doctored(histories, c.doctor)), c.want) })
@@ -45,7 +56,7 @@ func honestRun(t *testing.T) ([]*trader.History, sequencer.Log) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
-	files, err := testvenue.New(t.TempDir(), testvenue.Options{SnapshotEvery: 200})
+	files, err := sandbox.New(t.TempDir(), sandbox.Options{SnapshotEvery: 200})
 	must(t, err)
 	defer func() { must(t, files.Close()) }()
 	cfg, err := config.Load(files.ConfigFile)

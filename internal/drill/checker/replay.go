@@ -20,10 +20,7 @@ import (
 func Replay(ctx context.Context, log sequencer.Log, shards int, histories []*trader.History) ([]Breach, error) {
 	var f findings
 	for number := range shards {
-		s := &shard{
-			findings: &f, log: log, number: number, name: fmt.Sprintf("shard %d", number),
-			symbols: map[string]bool{}, owed: map[string][]trader.Execution{},
-		}
+		s := newShard(&f, log, number, histories)
 		if err := s.check(ctx, histories); err != nil {
 			return nil, fmt.Errorf("replaying %s: %w", s.name, err)
 		}
@@ -38,9 +35,22 @@ type shard struct {
 	number int
 	name   string
 
+	traders map[string]*trader.History
 	symbols map[string]bool
 	events  []uint64                      // the hash of each one
 	owed    map[string][]trader.Execution // by session
+	partial bool                          // only some symbols are replayed, so the IDs that the shard counts out are not known
+}
+
+func newShard(f *findings, log sequencer.Log, number int, histories []*trader.History) *shard {
+	s := &shard{
+		findings: f, log: log, number: number, name: fmt.Sprintf("shard %d", number),
+		traders: map[string]*trader.History{}, symbols: map[string]bool{}, owed: map[string][]trader.Execution{},
+	}
+	for _, h := range histories {
+		s.traders[h.CompID] = h
+	}
+	return s
 }
 
 // check reads effects before their causes, so that a venue that is still running cannot get ahead of the replay.
@@ -92,10 +102,23 @@ func (s *shard) note(events []book.Event) {
 		s.events = append(s.events, xxhash.Sum64(encoded))
 		if e.Kind == book.Listed {
 			s.symbols[string(e.Symbol)] = true
-		} else if len(e.Session) > 0 {
-			s.owed[string(e.Session)] = append(s.owed[string(e.Session)], executionOf(e))
 		}
+		s.owe(e)
 	}
+}
+
+// owe notes an event that one of the traders must have been told of, and reports whether it was one.
+func (s *shard) owe(e *book.Event) bool {
+	h := s.traders[string(e.Session)]
+	if h == nil {
+		return false
+	}
+	x := executionOf(e, h)
+	ours := x.ClOrdID != 0 || h.Run == ""
+	if ours && !x.TurnedAway() {
+		s.owed[h.CompID] = append(s.owed[h.CompID], x)
+	}
+	return ours
 }
 
 func (s *shard) publishedEvents(ctx context.Context) ([]uint64, error) {
@@ -131,13 +154,13 @@ func (s *shard) compareReports(h *trader.History) {
 	owed, lastPublished := s.owed[h.CompID], book.ExecID(s.number*book.IDsPerShard+len(s.events))
 	for i := range h.Reports {
 		switch report := &h.Reports[i]; {
-		case !s.symbols[report.Symbol]:
+		case !s.symbols[report.Symbol] || report.TurnedAway():
 			continue
 		case len(owed) == 0:
 			s.add(ReportsDiffer, h.CompID, "the replay of %s ends before %+v", s.name, *report)
-		case report.Execution != inDialect(owed[0], h.Dialect):
+		case s.known(report.Execution) != s.known(inDialect(owed[0], h.Dialect)):
 			s.add(ReportsDiffer, h.CompID, "the replay of %s has %+v in place of %+v", s.name, owed[0], *report)
-		case report.ExecID > lastPublished:
+		case report.ExecID > lastPublished && !s.partial:
 			s.add(EventsDiffer, s.name, "no published event is behind %+v", *report)
 		default:
 			owed = owed[1:]
@@ -154,10 +177,17 @@ func (s *shard) compareReports(h *trader.History) {
 	}
 }
 
-func executionOf(e *book.Event) trader.Execution {
+func (s *shard) known(e trader.Execution) trader.Execution {
+	if s.partial {
+		e.OrderID, e.ExecID, e.TradeID = 0, 0, 0
+	}
+	return e
+}
+
+func executionOf(e *book.Event, h *trader.History) trader.Execution {
 	x := trader.Execution{
 		Kind: e.Kind, Reason: e.Reason, Status: e.Status, OrderID: e.OrderID, Symbol: string(e.Symbol),
-		ClOrdID: trader.ParseID(e.ClOrdID), OrigClOrdID: trader.ParseID(e.OrigClOrdID),
+		ClOrdID: h.ParseID(e.ClOrdID), OrigClOrdID: h.ParseID(e.OrigClOrdID),
 	}
 	if e.Kind != book.CancelRejected && e.Kind != book.ReplaceRejected {
 		x.ExecID, x.Side, x.Price, x.Qty = e.ExecID, e.Side, e.Price, e.Qty

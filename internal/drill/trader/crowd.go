@@ -3,6 +3,7 @@ package trader
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 )
 
@@ -18,12 +19,26 @@ func Gather(ctx context.Context, configs ...Config) Crowd {
 	return crowd
 }
 
+// Spread gives every trader all the gateways, with a different one first from its neighbour's.
+func Spread(configs []Config, gateways []string) []Config {
+	for i := range configs {
+		first := i % len(gateways)
+		configs[i].Gateways = slices.Concat(gateways[first:], gateways[:first])
+	}
+	return configs
+}
+
 // Trade sets them all trading, and waits until each has had n more answers.
 func (c Crowd) Trade(ctx context.Context, n int) error {
 	return c.each(ctx, func(t *Trader, ctx context.Context) error {
 		t.Trade()
 		return t.AwaitAnswers(ctx, n)
 	})
+}
+
+// AwaitAnswers waits until each has had n more answers.
+func (c Crowd) AwaitAnswers(ctx context.Context, n int) error {
+	return c.each(ctx, func(t *Trader, ctx context.Context) error { return t.AwaitAnswers(ctx, n) })
 }
 
 // Settle stops the trading, and waits until every request is answered and every fill reported to both sides.
@@ -33,6 +48,9 @@ func (c Crowd) Settle(ctx context.Context) error {
 	}
 	return c.each(ctx, (*Trader).Collect)
 }
+
+// Withdraw cancels every open order of a crowd that has settled.
+func (c Crowd) Withdraw(ctx context.Context) error { return c.each(ctx, (*Trader).Withdraw) }
 
 // Reread has each one's whole history sent again.
 func (c Crowd) Reread(ctx context.Context) error { return c.each(ctx, (*Trader).Reread) }

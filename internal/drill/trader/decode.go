@@ -17,6 +17,7 @@ type inbound struct {
 	Execution
 	symbol, text, testReqID []byte
 	beginSeqNo, endSeqNo    uint64
+	run                     string
 }
 
 var kindByExecType = [256]book.EventKind{
@@ -33,7 +34,8 @@ var reasonByCode = func() map[string]book.Reason {
 }()
 
 // decode reads a framed message. A value that makes no sense is left zero, for the checker to find.
-func decode(raw []byte) (in inbound) {
+func decode(raw []byte, run string) inbound {
+	in := inbound{run: run}
 	var (
 		sent     []byte
 		isStatus bool
@@ -72,7 +74,7 @@ func (in *inbound) set(tag int, value []byte) {
 	case 7:
 		in.beginSeqNo = number[uint64](value)
 	case 11:
-		in.ClOrdID = ParseID(value)
+		in.ClOrdID = parseID(in.run, value)
 	case 14:
 		in.CumQty = amount[book.Qty](value)
 	case 16:
@@ -96,7 +98,7 @@ func (in *inbound) set(tag int, value []byte) {
 	case 39:
 		in.Status = book.OrdStatus(char(value))
 	case 41:
-		in.OrigClOrdID = ParseID(value)
+		in.OrigClOrdID = parseID(in.run, value)
 	case 44:
 		in.Price = amount[book.Price](value)
 	case 54:
@@ -122,8 +124,12 @@ func (in *inbound) set(tag int, value []byte) {
 	}
 }
 
-// ParseID returns the ID that a ClOrdID stands for, or zero.
-func ParseID(clOrdID []byte) ID { return number[ID](clOrdID) }
+func parseID(run string, clOrdID []byte) ID {
+	if len(clOrdID) < len(run) || string(clOrdID[:len(run)]) != run {
+		return 0
+	}
+	return number[ID](clOrdID[len(run):])
+}
 
 func number[T ~uint32 | ~uint64](text []byte) T {
 	n, _ := strconv.ParseUint(string(text), 10, 64)

@@ -38,6 +38,10 @@ func (f fields) number(tag int, value uint64) fields {
 	return append(strconv.AppendUint(f.tag(tag), value, 10), 1)
 }
 
+func (f fields) id(tag int, run string, id ID) fields {
+	return append(strconv.AppendUint(append(f.tag(tag), run...), uint64(id), 10), 1)
+}
+
 func (f fields) amount(tag int, value int64) fields {
 	return append(decimal.Append(f.tag(tag), value), 1)
 }
@@ -72,7 +76,14 @@ func (t *Trader) repeated(msgType byte, seq uint64, first time.Duration) fields 
 }
 
 func (t *Trader) logon() fields {
+	reset := t.cfg.Run != "" && len(t.history.Messages) == 0
+	if reset {
+		t.nextOut = 1
+	}
 	f := t.admin(msgLogon).char(98, '0').number(108, uint64(t.cfg.HeartBtInt/time.Second))
+	if reset {
+		f = f.char(141, 'Y')
+	}
 	switch password := t.cfg.Password; {
 	case password == "":
 	case t.cfg.Dialect == fix.FIX42:
@@ -91,12 +102,12 @@ func (t *Trader) request(f fields, r *Request) fields {
 	if r.PossResend {
 		f = f.char(97, 'Y')
 	}
-	f = f.number(11, uint64(r.ClOrdID)).text(55, r.Symbol).char(54, byte(r.Side))
+	f = f.id(11, t.cfg.Run, r.ClOrdID).text(55, r.Symbol).char(54, byte(r.Side))
 	if r.Kind == book.Status {
 		return f
 	}
 	if r.OrigClOrdID != 0 {
-		f = f.number(41, uint64(r.OrigClOrdID))
+		f = f.id(41, t.cfg.Run, r.OrigClOrdID)
 	}
 	f = f.amount(38, int64(r.Qty)).text(60, t.timestamp(r.Sent))
 	if r.Kind == book.Cancel {

@@ -1,7 +1,11 @@
 package trader
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"math"
+	"slices"
 	"time"
 
 	"fixvenue/book"
@@ -13,6 +17,7 @@ type History struct {
 	CompID      string
 	Dialect     fix.Dialect
 	Start       time.Time
+	Run         string    // what every ClOrdID starts with
 	Requests    []Request // Requests[i] has the ID i+1
 	Messages    []Message // as they arrived, whether early, in sequence or repeated
 	Reports     []Report  // those that were in sequence, which are the ones that an order system acts on
@@ -21,7 +26,7 @@ type History struct {
 	Resent      int // requests sent again with 43=Y, because the venue asked
 }
 
-// ID numbers a trader's requests from 1. An order, a cancel or a replace has its ID as its ClOrdID.
+// ID numbers a trader's requests from 1. An order, a cancel or a replace has its ID in its ClOrdID.
 type ID uint32
 
 // Request is an application message that the trader sent.
@@ -71,7 +76,7 @@ type Reread struct {
 func newHistory(cfg Config) History {
 	const reportsPerRequest = 3
 	return History{
-		CompID: cfg.CompID, Dialect: cfg.Dialect, Start: time.Now(),
+		CompID: cfg.CompID, Dialect: cfg.Dialect, Start: time.Now(), Run: cfg.Run,
 		Requests: make([]Request, 0, cfg.Expected),
 		Messages: make([]Message, 0, cfg.Expected*reportsPerRequest),
 		Reports:  make([]Report, 0, cfg.Expected*reportsPerRequest),
@@ -86,8 +91,28 @@ func (h *History) Request(id ID) Request {
 	return h.Requests[id-1]
 }
 
+// ParseID returns the ID that a ClOrdID stands for, or zero.
+func (h *History) ParseID(clOrdID []byte) ID { return parseID(h.Run, clOrdID) }
+
+// OpenOrders returns, for each order that the reports leave open, the request that gave it its present terms.
+func (h *History) OpenOrders() []Request {
+	open := map[book.OrderID]Request{}
+	for i := range h.Reports {
+		switch r := &h.Reports[i]; r.Kind {
+		case book.Accepted, book.Replaced, book.Traded, book.Canceled, book.Expired:
+			if open[r.OrderID] = h.Request(r.ClOrdID); r.LeavesQty == 0 {
+				delete(open, r.OrderID)
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(open), func(a, b Request) int { return cmp.Compare(a.Order, b.Order) })
+}
+
 // LongestSilence is the longest time for which a request waited and no report at all came.
-func (h *History) LongestSilence() time.Duration {
+func (h *History) LongestSilence() time.Duration { return h.LongestSilenceIn(0, math.MaxInt64) }
+
+// LongestSilenceIn is LongestSilence, of those that ended between two times.
+func (h *History) LongestSilenceIn(from, to time.Duration) time.Duration {
 	var longest, heard time.Duration
 	waiting := h.Requests
 	for i := range h.Reports {
@@ -95,7 +120,7 @@ func (h *History) LongestSilence() time.Duration {
 		for len(waiting) > 0 && waiting[0].Answered != 0 && waiting[0].Answered < at {
 			waiting = waiting[1:]
 		}
-		if len(waiting) > 0 {
+		if len(waiting) > 0 && at > from && at <= to {
 			longest = max(longest, at-max(heard, waiting[0].Sent))
 		}
 		heard = at

@@ -32,6 +32,9 @@ type Execution struct {
 	Qty, CumQty, LeavesQty, LastQty book.Qty
 }
 
+// TurnedAway reports whether a gateway refused the request, because of the venue's state and not the request's terms.
+func (e *Execution) TurnedAway() bool { return e.Reason == book.ShardUnavailable }
+
 // Subject is what a request has in common with its answer. A status report names an order by its newest ClOrdID, and
 // in FIX 4.2 does not name the request, so all the queries about one order have the same subject.
 type Subject struct {

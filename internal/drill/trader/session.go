@@ -23,7 +23,7 @@ func (t *Trader) receiveAll(buf []byte) ([]byte, error) {
 		if n == 0 {
 			return buf, nil
 		}
-		in := decode(buf[:n])
+		in := decode(buf[:n], t.cfg.Run)
 		in.At, buf = now, buf[n:]
 		if err := t.receive(&in); err != nil {
 			return nil, err
@@ -46,7 +46,7 @@ func (t *Trader) receive(in *inbound) error {
 			t.askFrom(t.nextIn)
 		}
 	case in.End() > t.nextIn:
-		if t.nextIn = in.End(); in.Report() {
+		if t.nextIn = in.End(); in.Report() && (in.ClOrdID != 0 || t.cfg.Run == "") {
 			t.learn(in)
 		}
 	case l.reread != nil && in.End() > l.reread.Through:

@@ -7,15 +7,17 @@ import (
 	"context"
 	"crypto/tls"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
+	"fixvenue/book"
 	"fixvenue/config"
 	"fixvenue/internal/wake"
 	"fixvenue/spec/fix"
 )
 
-// Trader is one session, which must be new to the venue. Its methods are safe for concurrent use.
+// Trader is one session. Its methods are safe for concurrent use.
 type Trader struct {
 	cfg    Config
 	cancel context.CancelFunc
@@ -48,6 +50,9 @@ type Config struct {
 	Password    string
 	TLS         *tls.Config
 	HeartBtInt  time.Duration // whole seconds; a gateway that is silent for two is given up
+	// Run is for a session that is not new to the venue. It starts every ClOrdID, so it must be unique. The first
+	// logon then resets the sequence numbers, and reports about other orders are passed over.
+	Run string
 
 	Seed        uint64
 	Instruments []config.Instrument
@@ -96,6 +101,17 @@ func (t *Trader) AwaitDisconnect(ctx context.Context) error {
 	return t.await(ctx, "a disconnect", func() bool { return !t.loggedOn() })
 }
 
+// Hop logs out, and waits until the trader has logged on again, trying the next gateway first.
+func (t *Trader) Hop(ctx context.Context) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if err := t.await(ctx, "a logon", t.loggedOn); err != nil {
+		return err
+	}
+	t.logOut()
+	return t.await(ctx, "its next logon", t.loggedOn)
+}
+
 // Drain stops the flow of requests, and waits until all are answered.
 func (t *Trader) Drain(ctx context.Context) error {
 	t.mu.Lock()
@@ -116,6 +132,27 @@ func (t *Trader) Collect(ctx context.Context) error {
 		t.submit(probe(t.history.nextID(), instrument.Symbol), t.now())
 	}
 	return t.await(ctx, "the reports that it is owed", func() bool { return len(t.pending) == 0 })
+}
+
+// Withdraw cancels the trader's open orders, a few at a time so that a throttle lets them through. It follows Drain.
+func (t *Trader) Withdraw(ctx context.Context) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for open := t.history.OpenOrders(); len(open) > 0; open = t.history.OpenOrders() {
+		for some := range slices.Chunk(open, t.cfg.Window) {
+			if err := t.await(ctx, "a logon", t.loggedOn); err != nil {
+				return err
+			}
+			for _, r := range some {
+				r.Kind, r.PossResend, r.OrigClOrdID, r.ClOrdID = book.Cancel, false, r.ClOrdID, t.history.nextID()
+				t.submit(r, t.now())
+			}
+			if err := t.await(ctx, "its orders to be canceled", func() bool { return len(t.pending) == 0 }); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Reread asks for every message since the first, and waits until they have come.

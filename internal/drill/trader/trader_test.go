@@ -139,7 +139,7 @@ func TestASilentGatewayIsLeftForTheNext(t *testing.T) {
 }
 
 func TestDigestIgnoresOnlyWhatAResendChanges(t *testing.T) {
-	original := decode(wire("35=8 34=7 52=T1 11=1 9999=x")).Digest
+	original := decode(wire("35=8 34=7 52=T1 11=1 9999=x"), "").Digest
 	for body, same := range map[string]bool{
 		"35=8 34=7 52=T2 43=Y 122=T1 11=1 9999=x": true,
 		"35=8 34=7 122=T1 43=Y 52=T2 11=1 9999=x": true,
@@ -148,7 +148,7 @@ func TestDigestIgnoresOnlyWhatAResendChanges(t *testing.T) {
 		"35=8 34=7 52=T2 43=Y 122=T1 11=1 9998=x": false,
 		"35=8 34=7 52=T2 43=Y 122=T1 11=1":        false,
 	} {
-		if got := decode(wire(body)).Digest == original; got != same {
+		if got := decode(wire(body), "").Digest == original; got != same {
 			t.Errorf("%s: same is %t", body, got)
 		}
 	}

@@ -1,0 +1,80 @@
+package drill
+
+import (
+	"context"
+	"slices"
+
+	"fixvenue/internal/drill/checker"
+	"fixvenue/internal/drill/report"
+	"fixvenue/internal/drill/trader"
+	"fixvenue/sequencer"
+	"fixvenue/sequencer/disklog"
+	"fixvenue/sequencer/kafkalog"
+)
+
+// judge records each check and its breaches. stuck is why the scenario did not reach its end, if it did not.
+func (r *run) judge(ctx context.Context, result *report.Result, histories []*trader.History, stuck error) {
+	if r.cluster != nil && stuck == nil {
+		stuck = do(ctx, r, func(ctx context.Context, _ *run) error { return r.cluster.Stop(ctx) })
+	}
+	result.Check("The venue recovered by itself, and its engines' state hashes are equal", unhealthy(stuck))
+
+	shared := r.Stage == Live || r.scenario.shared
+	check := checker.Check
+	if shared {
+		check = checker.CheckOwn
+	}
+	result.Check("Each request was answered once, no number was skipped or reused, and a full resend matched", check(histories))
+
+	switch promise := r.scenario.Members; promise {
+	case Nothing:
+		result.Check("Members saw no disconnect, reject, gap or duplicate", checker.CheckUnnoticed(histories))
+	case Moved, LoggedOut:
+		var breaches []checker.Breach
+		for _, f := range r.faults {
+			breaches = append(breaches, checker.CheckMoved(histories, f.gateway, f.at, promise == LoggedOut)...)
+		}
+		result.Check("The lost gateway's members logged on at another, with their sequence numbers", breaches)
+	}
+
+	const replayed = "Every report equals a replay of the command log through the reference book, and every trade has both sides"
+	switch {
+	case stuck != nil:
+		result.Skip(replayed, "the traders did not finish")
+	case r.Stage == Live && r.venue.Kafka == nil:
+		result.Skip(replayed, "only a running venue's own process can read its embedded log")
+	default:
+		breaches, err := r.replay(ctx, histories, shared)
+		result.Check(replayed, slices.Concat(breaches, unhealthy(err)))
+	}
+}
+
+func unhealthy(err error) []checker.Breach {
+	if err == nil {
+		return nil
+	}
+	return []checker.Breach{{Rule: checker.Unhealthy, Where: "the venue", Detail: err.Error()}}
+}
+
+func (r *run) replay(ctx context.Context, histories []*trader.History, shared bool) ([]checker.Breach, error) {
+	var (
+		log interface {
+			sequencer.Log
+			Close() error
+		}
+		err error
+	)
+	if streams := sequencer.Streams(r.venue.Shards); r.venue.Kafka != nil {
+		log, err = kafkalog.Open(ctx, r.venue.Kafka, streams)
+	} else {
+		log, err = disklog.Open(r.cluster.LogDir(), streams)
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = log.Close() }() // it was only read
+	if shared {
+		return checker.ReplayShared(ctx, sequencer.Patient(log, quiet), r.configs[0].Instruments, histories)
+	}
+	return checker.Replay(ctx, sequencer.Patient(log, quiet), r.venue.Shards, histories)
+}

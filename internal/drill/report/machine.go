@@ -1,0 +1,57 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"regexp"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+)
+
+// Machine is where the drill ran, and its own build. On a live venue the nodes may differ in both.
+type Machine struct {
+	Host     string            `json:"host"`
+	System   string            `json:"system"`
+	CPU      string            `json:"cpu"`
+	Cores    int               `json:"cores"`
+	Memory   string            `json:"memory"`
+	Versions map[string]string `json:"versions"`
+}
+
+var libraries = map[string]string{
+	"github.com/quickfixgo/quickfix": "QuickFIX/Go",
+	"github.com/segmentio/kafka-go":  "kafka-go",
+	"go.etcd.io/etcd/server/v3":      "etcd",
+}
+
+func thisMachine() Machine {
+	host, _ := os.Hostname()
+	m := Machine{
+		Host: host, Cores: runtime.NumCPU(), Memory: "unknown", Versions: map[string]string{"Go": runtime.Version()},
+		System: runtime.GOOS + "/" + runtime.GOARCH + " " + find("/proc/sys/kernel/osrelease", `(.+)`),
+		CPU:    cmp.Or(find("/proc/cpuinfo", `model name\s*: (.+)`), "unknown"),
+	}
+	if kib, err := strconv.ParseFloat(find("/proc/meminfo", `MemTotal:\s*(\d+)`), 64); err == nil {
+		m.Memory = fmt.Sprintf("%.0f GiB", kib/(1<<20))
+	}
+	if build, ok := debug.ReadBuildInfo(); ok {
+		m.Versions["fixvenue"] = build.Main.Version
+		for _, module := range build.Deps {
+			if name, listed := libraries[module.Path]; listed {
+				m.Versions[name] = module.Version
+			}
+		}
+	}
+	return m
+}
+
+// find returns the first group of a pattern in a file, or nothing on a system that has no such file.
+func find(file, pattern string) string {
+	text, _ := os.ReadFile(file)
+	if match := regexp.MustCompile(pattern).FindSubmatch(text); match != nil {
+		return string(match[1])
+	}
+	return ""
+}

@@ -1,0 +1,145 @@
+package drill
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"time"
+
+	"fixvenue/config"
+	"fixvenue/internal/control"
+	"fixvenue/internal/drill/report"
+	"fixvenue/internal/drill/trader"
+	"fixvenue/internal/sandbox"
+)
+
+// run is one scenario in progress.
+type run struct {
+	*Drill
+	scenario Scenario
+	venue    *config.Venue
+	cluster  *sandbox.Cluster // nil on a live venue
+	configs  []trader.Config
+	crowd    trader.Crowd
+
+	start    time.Time
+	timeline []report.Moment
+	faults   []fault
+	ended    time.Time     // the trading
+	ready    time.Duration // how long the last nodes to be started took
+	status   *control.Status
+}
+
+// fault is when something was done to the venue.
+type fault struct {
+	at      time.Time
+	gateway string // the address of the gateway that it took away, if any
+}
+
+// step is a part of a scenario.
+type step func(context.Context, *run) error
+
+// patience is how long a step may take before the venue counts as not recovering.
+const patience = 3 * time.Minute
+
+func do(ctx context.Context, r *run, steps ...step) error {
+	for _, s := range steps {
+		ctx, cancel := context.WithTimeout(ctx, patience+r.Hold+r.Watch)
+		err := s(ctx, r)
+		cancel()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// play returns an error if the scenario could not be tried. Whatever goes wrong after the first fault is a breach.
+func (r *run) play(ctx context.Context, n int) (*report.Result, error) {
+	if r.venue = r.Venue; r.Stage != Live {
+		discard, err := r.disposable(ctx, n)
+		defer discard()
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := do(ctx, r, look); err != nil {
+		return nil, err
+	}
+	// The traders outlive an interrupt, so that they can take their orders out of a live venue.
+	r.start, r.configs = time.Now(), r.traders()
+	r.crowd = trader.Gather(context.WithoutCancel(ctx), r.configs...)
+	err := do(ctx, r, slices.Concat([]step{begin, trade}, r.scenario.steps, []step{trade, settle, inspect})...)
+	histories, left := r.leave(ctx, err == nil)
+	if ctx.Err() != nil && left != nil && r.Stage == Live {
+		return nil, left
+	}
+	if ctx.Err() != nil || err != nil && len(r.faults) == 0 {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	if r.doctor != nil {
+		r.doctor(histories)
+	}
+	result := r.measure(histories)
+	r.judge(ctx, result, histories, cmp.Or(err, left))
+	return result, ctx.Err()
+}
+
+func (r *run) traders() []trader.Config {
+	configs, run := slices.Clone(r.Traders), strconv.FormatInt(time.Now().UnixNano(), 36)+"-"
+	if r.Stage != Live {
+		configs, run = r.cluster.Traders(0, 0), ""
+	}
+	seed, rate := rand.Uint64(), max(1, r.Rate/len(configs))
+	for i := range configs {
+		c := &configs[i]
+		c.Run, c.Seed, c.HeartBtInt = run, seed+uint64(i), cmp.Or(c.HeartBtInt, r.scenario.heartbeat, 30*time.Second)
+		// The window outlasts a failover, so that the rate does not ease when it would matter.
+		c.Rate, c.Window, c.Expected = rate, max(8, rate/2), rate*15
+		if r.scenario.Members == Isolated && i < sparedTraders {
+			c.Instruments = slices.DeleteFunc(slices.Clone(c.Instruments), func(in config.Instrument) bool { return in.Shard != 0 })
+		}
+	}
+	return configs
+}
+
+// leave takes the traders' orders out and logs them out. After a good run it first has every message sent again.
+func (r *run) leave(ctx context.Context, good bool) ([]*trader.History, error) {
+	limit := patience
+	if !good && r.Stage != Live {
+		limit = 0
+	} else if !good {
+		limit = 10 * time.Second
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
+	defer cancel()
+	r.ended = cmp.Or(r.ended, time.Now())
+	err := r.crowd.Settle(ctx)
+	if err == nil {
+		err = r.crowd.Withdraw(ctx)
+	}
+	if err != nil {
+		err = fmt.Errorf("the traders' orders may still be open: %w", err)
+	} else if good {
+		err = r.crowd.Reread(ctx)
+	}
+	return r.crowd.Stop(ctx), err
+}
+
+// note adds to the timeline.
+func (r *run) note(format string, args ...any) { r.record(false, fmt.Sprintf(format, args...)) }
+
+// strike notes a fault that is about to happen.
+func (r *run) strike(gateway, format string, args ...any) {
+	r.faults = append(r.faults, fault{time.Now(), gateway})
+	r.record(true, fmt.Sprintf(format, args...))
+}
+
+func (r *run) record(isFault bool, text string) {
+	at := time.Since(r.start)
+	r.timeline = append(r.timeline, report.Moment{At: report.In(at), What: text, Fault: isFault})
+	r.say("  %6.2f s  %s", at.Seconds(), text)
+}
