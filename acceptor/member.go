@@ -104,6 +104,9 @@ func (m *member) connect(ctx, stop context.Context, sock *socket, logon *input) 
 func (m *member) line(stop context.Context, sock *socket) (*session.Line, error) {
 	ctx, cancel := context.WithTimeout(stop, m.acceptor.port.LogonTimeout)
 	defer cancel()
+	if err := m.limits.CoolOff(stop); err != nil {
+		return nil, errStopping
+	}
 	return m.acceptor.keeper.Connect(ctx, m.CompID, session.Terms{
 		Address:            sock.address().String(),
 		Encoder:            fix.NewEncoder(m.Version, m.acceptor.compID, m.CompID, m.Timestamps),

@@ -192,7 +192,7 @@ func TestAMemberFarOverItsLimitIsLoggedOut(t *testing.T) {
 			last = alice.Expect("")
 		}
 	}
-	if err := last.Match(`35=5 58~"THROTTLED: more than 5 times the session limit on orders, 10/s"`); err != nil {
+	if err := last.Match(`35=5 58~"the session limit on orders is 10/s"`); err != nil {
 		t.Error(err)
 	}
 	placeAndCancel(bob)

@@ -70,16 +70,27 @@ type holdingLog struct {
 	held *sync.Map
 }
 
-func (h holdingLog) Append(ctx context.Context, stream sequencer.Stream, data []byte) (sequencer.Offset, error) {
-	if held, ok := h.held.Load(stream.Topic); ok {
+// flushes is held like a topic.
+const flushes sequencer.Topic = "flushes"
+
+func (h holdingLog) await(ctx context.Context, topic sequencer.Topic) error {
+	if held, ok := h.held.Load(topic); ok {
 		select {
 		case <-held.(chan struct{}):
 		case <-ctx.Done():
-			return 0, ctx.Err()
 		}
+	}
+	return ctx.Err()
+}
+
+func (h holdingLog) Append(ctx context.Context, stream sequencer.Stream, data []byte) (sequencer.Offset, error) {
+	if err := h.await(ctx, stream.Topic); err != nil {
+		return 0, err
 	}
 	return h.Log.Append(ctx, stream, data)
 }
+
+func (h holdingLog) Flush(ctx context.Context) error { return h.await(ctx, flushes) }
 
 func (g *gateway) hold(topic sequencer.Topic) (release func()) {
 	held := make(chan struct{})

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"context"
 	"time"
 
 	"fixvenue/spec/record"
@@ -16,8 +17,25 @@ func (k *Keeper) sequence(shard int, commands record.Items) {
 	k.sequencers[shard].Submit(commands)
 }
 
+// flushing notices a disk that hangs, since appends to it still succeed.
+func (k *Keeper) flushing(ctx context.Context) error {
+	for ticks := time.Tick(followEvery); ; {
+		if err := k.Log.Flush(ctx); err != nil {
+			return err
+		}
+		k.flushed.Store(int64(k.uptime()))
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-ticks:
+		}
+	}
+}
+
 // Stall returns how long it is since the journal last answered. When all is well it is a fraction of a second.
-func (k *Keeper) Stall() time.Duration { return k.uptime() - time.Duration(k.alive.Load()) }
+func (k *Keeper) Stall() time.Duration {
+	return k.uptime() - time.Duration(min(k.alive.Load(), k.flushed.Load()))
+}
 
 // ShardStall returns how long commands have been waiting for a shard's log to take them, or for any event at all.
 func (k *Keeper) ShardStall(shard int) time.Duration {

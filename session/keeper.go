@@ -24,18 +24,18 @@ import (
 // take over any session without a search.
 type Keeper struct {
 	Options
-	life       context.Context //nolint:containedctx // it ends with Run, for work that outlives its caller
-	die        context.CancelFunc
-	appender   *sequencer.Appender
-	sequencers []*sequencer.Sequencer
-	feeds      []*feed
-	asked      []config.Instrument            // under mu: those that List has submitted
-	routes     atomic.Pointer[map[string]int] // symbol to shard
-	work       wake.Signal
-	unsaved    atomic.Int64 // the cost of replaying what came after the last checkpoint
-	saves      chan []byte
-	started    time.Time
-	alive      atomic.Int64 // when the journal last answered, since started
+	life           context.Context //nolint:containedctx // it ends with Run, for work that outlives its caller
+	die            context.CancelFunc
+	appender       *sequencer.Appender
+	sequencers     []*sequencer.Sequencer
+	feeds          []*feed
+	asked          []config.Instrument            // under mu: those that List has submitted
+	routes         atomic.Pointer[map[string]int] // symbol to shard
+	work           wake.Signal
+	unsaved        atomic.Int64 // the cost of replaying what came after the last checkpoint
+	saves          chan []byte
+	started        time.Time
+	alive, flushed atomic.Int64 // the uptime when the journal last answered, and was last flushed
 
 	mu      sync.Mutex
 	changed sync.Cond // a batch has been committed, or a takeover has ended
@@ -71,7 +71,6 @@ func Open(ctx context.Context, opts Options) (*Keeper, error) {
 		Options:  opts,
 		appender: sequencer.NewAppender(opts.Log, journalStream),
 		work:     wake.New(),
-		started:  time.Now(),
 		saves:    make(chan []byte, 1),
 		ledger:   ledger{Accounts: map[string]*account{}},
 		owned:    map[string]*Session{},
@@ -95,6 +94,7 @@ func Open(ctx context.Context, opts Options) (*Keeper, error) {
 		f.heard = time.Time{} // history says nothing of whether the shard is alive
 	}
 	k.route()
+	k.started = time.Now()
 	return k, nil
 }
 
@@ -103,6 +103,7 @@ func (k *Keeper) Run(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return k.journal(ctx) })
 	group.Go(func() error { return k.save(ctx) })
+	group.Go(func() error { return k.flushing(ctx) })
 	for shard, f := range k.feeds {
 		group.Go(func() error { return k.sequencers[shard].Run(ctx) })
 		group.Go(func() error { return sequencer.Follow(ctx, k.Log, f.stream, f.Reader.Next, sequencer.Forever, f.read) })

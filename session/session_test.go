@@ -214,19 +214,24 @@ func TestARefusalLeavesTheSessionAlone(t *testing.T) {
 	})
 }
 
-func TestTheKeeperKnowsWhenItsJournalStalls(t *testing.T) {
-	withVenue(t, func(v *venue) {
-		g := v.start()
-		m := g.connect("ALICE")
-		time.Sleep(time.Minute)
-		healthy := g.keeper.Stall()
-		g.hold(sequencer.Journal)
-		m.heartbeat()
-		time.Sleep(time.Minute)
-		if stalled := g.keeper.Stall(); healthy > time.Second || stalled < time.Minute {
-			t.Errorf("stall: %s when healthy, %s when held", healthy, stalled)
-		}
-	})
+func TestAJournalOrADiskThatHangsSendsNothingAndIsNoticed(t *testing.T) {
+	for _, what := range []sequencer.Topic{sequencer.Journal, flushes} {
+		withVenue(t, func(v *venue) {
+			g := v.start()
+			m := g.connect("ALICE")
+			time.Sleep(time.Minute)
+			healthy := g.keeper.Stall()
+			release := g.hold(what)
+			m.heartbeat()
+			time.Sleep(time.Minute)
+			if stalled := g.keeper.Stall(); healthy > time.Second || stalled < time.Minute {
+				t.Errorf("stall: %s when healthy, %s with %s held", healthy, stalled, what)
+			}
+			m.expect()
+			release()
+			m.expect("1")
+		})
+	}
 }
 
 func TestALateShardIsNotWaitedForAndItsRefusalsStand(t *testing.T) {

@@ -3,8 +3,6 @@ package admission
 import (
 	"context"
 	"encoding/json"
-	"fmt"
-	"log/slog"
 	"sync/atomic"
 	"time"
 
@@ -53,7 +51,7 @@ func (g *Guard) newMember(s config.Session, firm *budget) *Member {
 		queries:  g.newBudget(subject("queries"), s.Throttle.Queries, nil),
 		inFlight: g.newCount(subject("in_flight"), s.Throttle.InFlight),
 		breaker:  g.newBreaker(subject("breaker"), throttle.SessionPolicy()),
-		overhead: throttle.New(overheadLimit), resends: throttle.New(resendLimit),
+		overhead: throttle.New(overheadLimit), resends: throttle.New(resendLimit), flood: flood{allowance: throttle.New(refusalLimit)},
 	}
 }
 
@@ -93,36 +91,6 @@ func (m *Member) breakers(cmd *book.Command) Verdict {
 		return Verdict{Reason: book.BreakerOpen, Detail: m.breaker.refuse("after a run of rejects")}
 	}
 	return Verdict{}
-}
-
-// flood counts a session's refusals, second by second.
-type flood struct {
-	second           book.Time
-	refused, strikes int
-}
-
-const (
-	// A member is logged out when it has been refused floodFactor times its rate in each of floodSeconds running.
-	floodFactor  = 5
-	floodSeconds = 3
-	floodFloor   = 500 // refusals a second, below which no member is a burden
-)
-
-func (m *Member) refusing(verdict Verdict, own *budget, arrived book.Time) Verdict {
-	f, limit := &m.flood, own.current.Load()
-	tooMany := max(floodFloor, floodFactor*limit.Rate)
-	if elapsed := time.Duration(arrived - f.second); elapsed >= time.Second || elapsed < 0 {
-		if f.strikes++; f.refused < tooMany || elapsed >= 2*time.Second {
-			f.strikes = 0
-		}
-		f.second, f.refused = arrived, 0
-	}
-	if f.refused++; f.strikes >= floodSeconds {
-		*f = flood{}
-		verdict.Eject = fmt.Sprintf("THROTTLED: more than %d times the session limit on %s, %s, for %d seconds", floodFactor, own.Limit, limit.Limit, floodSeconds)
-		m.guard.Notice(slog.LevelWarn, m.compID, m.compID+" is logged out: "+verdict.Eject)
-	}
-	return verdict
 }
 
 // Pace waits until the journal may take a message of some size.

@@ -22,6 +22,7 @@ type load struct {
 	sessions int
 	requests int // per session
 	window   int // unanswered requests allowed per session
+	rate     int // requests a second per session; zero is flat out
 }
 
 type result struct {
@@ -38,25 +39,16 @@ const (
 var symbols = []string{"A", "B", "C", "D"}
 
 // run numbers the ClOrdIDs, which a venue remembers from one load to the next.
-var run int
+var run atomic.Int64
 
 func (l load) drive(ctx context.Context, address string) (result, error) {
-	run++
 	drivers := make([]*driver, l.sessions)
 	for i := range drivers {
-		conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
+		d, err := l.connect(ctx, address, i+1)
 		if err != nil {
 			return result{}, err
 		}
-		defer func() { _ = conn.Close() }()
-		d := &driver{
-			load: l, conn: conn, symbol: symbols[i%len(symbols)], prefix: fmt.Sprintf("%08d-", run),
-			header: fmt.Sprintf("\x0149=LOAD%d\x0156=VENUE\x0152=", i+1), buffer: make([]byte, fix.MaxMessage),
-			slots: make(chan struct{}, l.window), times: make([]atomic.Int64, l.requests),
-		}
-		if err := errors.Join(conn.SetDeadline(time.Now().Add(runLimit)), d.logOn()); err != nil {
-			return result{}, err
-		}
+		defer func() { _ = d.conn.Close() }()
 		drivers[i] = d
 	}
 	group, ctx := errgroup.WithContext(ctx)
@@ -78,6 +70,22 @@ func (l load) drive(ctx context.Context, address string) (result, error) {
 	slices.Sort(latencies)
 	n := len(latencies)
 	return result{perSecond: float64(n) / elapsed.Seconds(), p50: latencies[n/2], p99: latencies[n*99/100]}, nil
+}
+
+func (l load) connect(ctx context.Context, address string, session int) (*driver, error) {
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	d := &driver{
+		load: l, conn: conn, symbol: symbols[(session-1)%len(symbols)], prefix: fmt.Sprintf("%08d-", run.Add(1)),
+		header: fmt.Sprintf("\x0149=LOAD%d\x0156=VENUE\x0152=", session), buffer: make([]byte, fix.MaxMessage),
+		slots: make(chan struct{}, l.window), times: make([]atomic.Int64, l.requests),
+	}
+	if err := errors.Join(conn.SetDeadline(time.Now().Add(runLimit)), d.logOn()); err != nil {
+		return nil, errors.Join(err, conn.Close())
+	}
+	return d, nil
 }
 
 // driver is one session of a load.
@@ -125,9 +133,12 @@ func (d *driver) flush() error {
 func (d *driver) send(ctx context.Context, start time.Time) error {
 	now := timestamp()
 	for i := range d.requests {
-		if len(d.slots) == cap(d.slots) || len(d.out) > 16<<10 {
+		if len(d.slots) == cap(d.slots) || len(d.out) > 16<<10 || d.rate > 0 {
 			if err := d.flush(); err != nil {
 				return err
+			}
+			if d.rate > 0 {
+				time.Sleep(time.Duration(i)*time.Second/time.Duration(d.rate) - time.Since(start))
 			}
 			now = timestamp()
 		}

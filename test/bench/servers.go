@@ -28,6 +28,7 @@ sessions:
   - {<<: *load, comp_id: LOAD2}
   - {<<: *load, comp_id: LOAD3}
   - {<<: *load, comp_id: LOAD4}
+  - {comp_id: LOAD5, version: FIX.4.2}
 `
 
 type server struct{ cmd *exec.Cmd }
