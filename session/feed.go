@@ -44,7 +44,7 @@ func newFeed(k *Keeper, shard int) *feed {
 }
 
 func (f *feed) read(rec sequencer.Record) error {
-	f.keeper.unsaved.Add(sequencer.RecordWeight)
+	f.keeper.unsaved.Add(weigh(rec))
 	f.mu.Lock()
 	known := len(f.Instruments)
 	err := f.sort(rec)

@@ -31,8 +31,11 @@ type account struct {
 	claiming bool // this gateway is taking the session over
 }
 
-// typicalMessage turns journal bytes into the messages by which checkpoints are paced.
-const typicalMessage = 200
+// weigh turns a record into the messages by which checkpoints are paced.
+func weigh(rec sequencer.Record) int64 {
+	const typicalMessage = 200
+	return int64(sequencer.RecordWeight + len(rec.Data)/typicalMessage)
+}
 
 func (l *ledger) account(name []byte) *account {
 	a := l.Accounts[string(name)]
@@ -66,7 +69,7 @@ func (k *Keeper) catchUp(ctx context.Context) error {
 
 // post enters the journal's next record in the ledger.
 func (k *Keeper) post(rec sequencer.Record) error {
-	k.unsaved.Add(int64(sequencer.RecordWeight + len(rec.Data)/typicalMessage))
+	k.unsaved.Add(weigh(rec))
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	batch, ok, err := k.ledger.Admit(rec)

@@ -1,9 +1,11 @@
 package standby
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"fixvenue/book"
 	"fixvenue/internal/coord"
@@ -20,6 +22,15 @@ func (e *Engine) TakeOver(ctx context.Context) error { return e.Succeed(ctx, mat
 
 // Succeed is TakeOver, unless the shard has had a new owner since an epoch.
 func (e *Engine) Succeed(ctx context.Context, since book.Epoch) error {
+	end, err := e.Log.End(ctx, e.stream(sequencer.Events))
+	if err != nil {
+		return err
+	}
+	return e.succeedAt(ctx, since, end)
+}
+
+// succeedAt is Succeed, given where the events have lately ended.
+func (e *Engine) succeedAt(ctx context.Context, since book.Epoch, end sequencer.Offset) error {
 	select {
 	case e.takeovers <- struct{}{}:
 		defer func() { <-e.takeovers }()
@@ -29,10 +40,6 @@ func (e *Engine) Succeed(ctx context.Context, since book.Epoch) error {
 	if e.Active() {
 		return nil
 	}
-	end, err := e.Log.End(ctx, e.stream(sequencer.Events))
-	if err != nil {
-		return err
-	}
 	old, err := e.ownerAt(ctx, end)
 	if err != nil {
 		return err
@@ -40,16 +47,15 @@ func (e *Engine) Succeed(ctx context.Context, since book.Epoch) error {
 	if old.Epoch > since {
 		return ErrOvertaken
 	}
+	// The tick goes before the marker, so that whoever sees us at work knows that the clock is right. It claims no
+	// epoch, which would silence the old engine's ticks even if we got no further.
+	ticked := make(chan error, 1)
+	go func() { ticked <- e.appendTick(ctx, 0) }()
 	epoch, err := e.Epochs.Claim(ctx, coord.ShardKey(e.Shard), e.Node, old.Epoch)
-	if err != nil {
+	if err = cmp.Or(err, <-ticked); err != nil {
 		return err
 	}
-	// The tick goes first, so that whoever sees us at work knows that the clock is right. It claims no epoch,
-	// which would silence the old engine's ticks even if we got no further.
-	if err := e.appendTick(ctx, 0); err != nil {
-		return err
-	}
-	marker, err := e.publisher.Append(ctx, record.Batch{Epoch: epoch})
+	marker, err := e.publisher.Append(ctx, e.marker(epoch))
 	if err != nil {
 		return err
 	}
@@ -64,6 +70,15 @@ func (e *Engine) Succeed(ctx context.Context, since book.Epoch) error {
 	e.epoch, e.sent = epoch, e.backlog.confirmed
 	e.wanted.Send()
 	return nil
+}
+
+// marker is the first batch of an epoch. It carries the events that members are waiting for, which saves them two
+// round trips. Readers drop those that the old engine gets in first, by their numbers.
+func (e *Engine) marker(epoch book.Epoch) record.Batch {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	events, _ := e.backlog.after(e.backlog.confirmed, sequencer.MaxItems)
+	return record.Batch{Epoch: epoch, First: e.backlog.confirmed + 1, Items: slices.Clone(events)}
 }
 
 // ownerAt waits until the events before an offset are checked, and returns who then owns the shard.

@@ -67,7 +67,7 @@ func (e *Engine) failOver(ctx context.Context, read sequencer.Offset) error {
 	if err != nil || end > read {
 		return err
 	}
-	switch err := e.Succeed(ctx, epoch); {
+	switch err := e.succeedAt(ctx, epoch, end); {
 	case err == nil:
 		e.Logger.Warn("no engine was publishing; this one has taken over")
 	case !errors.Is(err, ErrOvertaken):
