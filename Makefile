@@ -30,7 +30,7 @@ bench: ## Beside the QuickFIX C++ baseline; needs Linux, g++, libquickfix-dev an
 
 bench-failover: build ## Every drill at 10,000 requests/s, against its target; DRILL names some; needs Java 17 and Maven
 	@mkdir -p .cache
-	./fixvenue drill --rate 10000 --report .cache/bench-failover $(DRILL)
+	./fixvenue drill --rate 10000 --warm-up 30s --report .cache/bench-failover $(DRILL)
 
 $(LINT):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -48,6 +49,7 @@ only rotates that symbol's shard, or watches. It never signals a process that it
 	set.BoolVar(&f.embedded, "embedded", false, "drill one process with the embedded log and etcd")
 	set.IntVar(&f.Rate, "rate", 0, "`requests` a second, from all the clients together (default: 1000, or 20 with --live)")
 	set.DurationVar(&f.Hold, "hold", 2*time.Second, "how long to trade before, between and after faults")
+	set.DurationVar(&f.WarmUp, "warm-up", 5*time.Second, "how long to trade on a new Kafka before the first scenario")
 	set.BoolVar(&f.strict, "strict", false, "fail if a time misses its target")
 	set.StringVar(&f.report, "report", "", "write `name`.json and name.html (default: drill-DATE-TIME)")
 	set.BoolVar(&f.Secure, "secure", false, "give the disposable venue TLS and passwords on FIX, Kafka and etcd")
@@ -85,6 +87,9 @@ func (f *drillFlags) run(cmd *cobra.Command, names []string) error {
 	if errors.Is(err, services.ErrToolMissing) {
 		return fmt.Errorf("%w; `fixvenue drill --embedded` needs neither", err)
 	}
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("the drill was interrupted")
+	}
 	if len(evidence.Results) == 0 {
 		return err
 	}
@@ -119,6 +124,7 @@ func (f *drillFlags) conclude(evidence *report.Report) error {
 	}
 	_, _ = fmt.Fprintf(f.Progress, "\nThe report is in %s.html and %[1]s.json\n", f.report)
 	switch {
+	case evidence.Stopped != "":
 	case !evidence.Passed:
 		return errors.New("the drill failed")
 	case f.strict && !evidence.TargetsMet:

@@ -29,7 +29,8 @@ type Drill struct {
 	Binary sandbox.Binary
 	Dir    string
 	Secure bool
-	Orders int // resting, for the cold start; the history is ten times as many commands
+	WarmUp time.Duration // of trading before the first scenario, since a new Java process is slow
+	Orders int           // resting, for the cold start; the history is ten times as many commands
 
 	// For a live one.
 	Venue   *config.Venue
@@ -57,6 +58,9 @@ func (d *Drill) Run(ctx context.Context, scenarios []Scenario) (*report.Report, 
 			return all, err
 		}
 		defer d.services.Stop()
+		if err := d.warmUp(ctx); err != nil {
+			return all, fmt.Errorf("warming up: %w", err)
+		}
 	}
 	for i, scenario := range scenarios {
 		d.say("\n%s: %s", scenario.Name, scenario.Event)
@@ -72,6 +76,22 @@ func (d *Drill) Run(ctx context.Context, scenarios []Scenario) (*report.Report, 
 		all.Add(result)
 	}
 	return all, nil
+}
+
+func (d *Drill) warmUp(ctx context.Context) error {
+	d.say("Trading for %s to warm up", d.WarmUp)
+	r := &run{Drill: d, scenario: Scenario{Name: "warm-up"}}
+	discard, err := r.disposable(ctx, 0)
+	defer discard()
+	if err != nil {
+		return err
+	}
+	crowd := trader.Gather(ctx, r.traders()...)
+	defer crowd.Stop(ctx)
+	for _, t := range crowd {
+		t.Trade()
+	}
+	return sleep(ctx, d.WarmUp)
 }
 
 func (d *Drill) say(format string, args ...any) { _, _ = fmt.Fprintf(d.Progress, format+"\n", args...) }

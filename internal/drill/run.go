@@ -75,7 +75,7 @@ func (r *run) play(ctx context.Context, n int) (*report.Result, error) {
 	err := do(ctx, r, slices.Concat([]step{begin, trade}, r.scenario.steps, []step{trade, settle, inspect})...)
 	histories, left := r.leave(ctx, err == nil)
 	if ctx.Err() != nil && left != nil && r.Stage == Live {
-		return nil, left
+		return nil, fmt.Errorf("interrupted, and %w", left)
 	}
 	if ctx.Err() != nil || err != nil && len(r.faults) == 0 {
 		return nil, cmp.Or(ctx.Err(), err)

@@ -29,8 +29,8 @@ type Promise string
 
 // The promises. Under each of them, every request is answered once.
 const (
-	Nothing   Promise = "nothing: no disconnect, reject, gap or duplicate"
-	Moved     Promise = "logged on elsewhere with the same sequence numbers"
+	Nothing   Promise = "no disconnect, reject, gap or duplicate"
+	Moved     Promise = "a disconnect, then a logon elsewhere with the same sequence numbers"
 	LoggedOut Promise = "a Logout with a reason, then the same sequence numbers elsewhere"
 	Delay     Promise = "delay; nothing lost or doubled"
 	Isolated  Promise = "delay on that shard alone; logons work"

@@ -21,6 +21,9 @@ func (f *findings) checkOrders(h *trader.History) {
 	orders := map[trader.ID]*order{}
 	for i := range h.Reports {
 		report := &h.Reports[i]
+		if report.TurnedAway() && report.Kind != book.Rejected {
+			continue // a gateway does not know the order
+		}
 		request := h.Request(report.ClOrdID)
 		o := orders[request.Order]
 		if o == nil {

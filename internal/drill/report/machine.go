@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strconv"
+	"strings"
 )
 
 // Machine is where the drill ran, and its own build. On a live venue the nodes may differ in both.
@@ -29,7 +30,7 @@ var libraries = map[string]string{
 func thisMachine() Machine {
 	host, _ := os.Hostname()
 	m := Machine{
-		Host: host, Cores: runtime.NumCPU(), Memory: "unknown", Versions: map[string]string{"Go": runtime.Version()},
+		Host: host, Cores: runtime.NumCPU(), Memory: "unknown", Versions: map[string]string{"Go": strings.TrimPrefix(runtime.Version(), "go")},
 		System: runtime.GOOS + "/" + runtime.GOARCH + " " + find("/proc/sys/kernel/osrelease", `(.+)`),
 		CPU:    cmp.Or(find("/proc/cpuinfo", `model name\s*: (.+)`), "unknown"),
 	}

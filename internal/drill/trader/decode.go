@@ -64,6 +64,9 @@ func decode(raw []byte, run string) inbound {
 	}
 	code, _, _ := bytes.Cut(in.text, []byte(":"))
 	in.Reason = reasonByCode[string(code)]
+	if in.MsgType == msgBusinessReject && in.TurnedAway() {
+		in.Declined, in.Kind = true, book.StatusReported
+	}
 	return in
 }
 
@@ -73,7 +76,7 @@ func (in *inbound) set(tag int, value []byte) {
 		in.AvgPx = amount[book.Price](value)
 	case 7:
 		in.beginSeqNo = number[uint64](value)
-	case 11:
+	case 11, 379: // ClOrdID, BusinessRejectRefID
 		in.ClOrdID = parseID(in.run, value)
 	case 14:
 		in.CumQty = amount[book.Qty](value)

@@ -31,9 +31,10 @@ type ID uint32
 
 // Request is an application message that the trader sent.
 type Request struct {
-	Due, Sent time.Duration
-	Answered  time.Duration // zero if it never was
-	MsgSeqNum uint64
+	Due, Sent  time.Duration
+	Answered   time.Duration // zero if it never was
+	TurnedAway bool          // its answer was a gateway's refusal
+	MsgSeqNum  uint64
 
 	Kind        book.CommandKind
 	PossResend  bool // a NewOrder sent again with 97=Y
@@ -56,6 +57,7 @@ type Message struct {
 	Digest    uint64 // of its first SendingTime and of every field that a resend must keep
 	MsgType   byte
 	PossDup   bool
+	Declined  bool // a BusinessMessageReject that turns a query away, which no ExecutionReport could
 }
 
 // Connection is a TCP connection that was made.
@@ -143,10 +145,12 @@ func (m *Message) End() uint64 { return max(m.MsgSeqNum+1, m.NewSeqNo) }
 // GapFill reports whether the message only stands in for others.
 func (m *Message) GapFill() bool { return m.MsgType == msgSequenceReset }
 
-// Report reports whether the message is an ExecutionReport or an OrderCancelReject.
+// Report reports whether the message is what a Report stands for.
 func (m *Message) Report() bool {
-	return m.MsgType == msgExecutionReport || m.MsgType == msgOrderCancelReject
+	return m.MsgType == msgExecutionReport || m.MsgType == msgOrderCancelReject || m.Declined
 }
 
-// Reject reports whether the message is a Reject or a BusinessMessageReject.
-func (m *Message) Reject() bool { return m.MsgType == msgReject || m.MsgType == msgBusinessReject }
+// Reject reports whether the message says that one of ours was not valid.
+func (m *Message) Reject() bool {
+	return m.MsgType == msgReject || m.MsgType == msgBusinessReject && !m.Declined
+}

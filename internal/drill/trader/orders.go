@@ -72,7 +72,8 @@ func (t *Trader) learn(in *inbound) {
 	if !isAnswer || len(waiting) == 0 {
 		return
 	}
-	t.history.Requests[waiting[0]-1].Answered = in.At
+	answered := &t.history.Requests[waiting[0]-1]
+	answered.Answered, answered.TurnedAway = in.At, in.TurnedAway()
 	t.answered++
 	if t.pending[subject] = waiting[1:]; len(waiting) == 1 {
 		delete(t.pending, subject)

@@ -6,7 +6,7 @@ import (
 	"fixvenue/book"
 )
 
-// Report is an ExecutionReport or an OrderCancelReject.
+// Report is an ExecutionReport, an OrderCancelReject, or the BusinessMessageReject of a query that was turned away.
 type Report struct {
 	At        time.Duration
 	MsgSeqNum uint64
@@ -33,7 +33,9 @@ type Execution struct {
 }
 
 // TurnedAway reports whether a gateway refused the request, because of the venue's state and not the request's terms.
-func (e *Execution) TurnedAway() bool { return e.Reason == book.ShardUnavailable }
+func (e *Execution) TurnedAway() bool {
+	return e.Reason == book.ShardUnavailable || e.Reason == book.Throttled || e.Reason == book.BreakerOpen
+}
 
 // Subject is what a request has in common with its answer. A status report names an order by its newest ClOrdID, and
 // in FIX 4.2 does not name the request, so all the queries about one order have the same subject.
@@ -54,6 +56,9 @@ func (r *Request) Subject() Subject {
 func (h *History) Answers(e *Execution) (Subject, bool) {
 	switch e.Kind {
 	case book.Accepted, book.Rejected:
+		if e.Reason == book.NotProcessed && h.Request(e.ClOrdID).TurnedAway { // so this answers its repeat
+			return Subject{book.Status, e.ClOrdID}, true
+		}
 		return Subject{book.NewOrder, e.ClOrdID}, true
 	case book.Canceled, book.CancelRejected:
 		return Subject{book.Cancel, e.ClOrdID}, e.OrigClOrdID != 0

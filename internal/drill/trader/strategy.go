@@ -83,7 +83,7 @@ func probe(id ID, symbol string) Request {
 func (s *strategy) learn(order ID, e *Execution) {
 	i, found := slices.BinarySearchFunc(s.working, order, func(w working, order ID) int { return int(w.Order) - int(order) })
 	switch {
-	case !found:
+	case !found, e.TurnedAway() && e.Kind != book.Rejected:
 	case e.Status != book.StatusNew && e.Status != book.StatusPartiallyFilled:
 		s.working = slices.Delete(s.working, i, i+1)
 	case e.Kind == book.Replaced:
