@@ -24,7 +24,7 @@ type edge struct {
 	ticket   [3]byte // stands in each digest's CheckSum, which QuickFIX/Go ignores, to say whose it is
 	closed   chan struct{}
 
-	queue         [queueLength + 1]input // one more for the input that the intake is working on
+	queue         [queueLength + 1]*input // one more for the input that the intake is working on
 	pushed, taken atomic.Uint64
 	roomy         wake.Signal
 
@@ -49,8 +49,7 @@ const (
 func newEdge(l *link, logon *input) *edge {
 	e := &edge{Conn: l.sock, link: l, closed: make(chan struct{}), roomy: wake.New(), arrived: logon.Time}
 	copy(e.ticket[:], fmt.Sprintf("%03d", l.member.links%1000))
-	e.queue[0] = *logon
-	e.push(&e.queue[0])
+	e.push(logon)
 	e.unread = e.digests
 	return e
 }
@@ -144,7 +143,7 @@ func (e *edge) inspect(in *input, err error) {
 }
 
 func (e *edge) slot(frame []byte) *input {
-	in := &e.queue[e.pushed.Load()%uint64(len(e.queue))]
+	in := inputs.Get().(*input)
 	in.set(frame, e.arrived)
 	return in
 }
@@ -157,16 +156,21 @@ func (e *edge) push(in *input) {
 		e.digests = append(e.digests, blank...)
 	}
 	copy(e.digests[len(e.digests)-4:], e.ticket[:])
+	e.queue[e.pushed.Load()%uint64(len(e.queue))] = in
 	e.pushed.Add(1)
 }
 
 // pop returns the input whose digest QuickFIX/Go is about to handle. It is valid until the next pop.
 func (e *edge) pop() *input {
-	taken := e.taken.Add(1)
+	taken := e.taken.Load()
+	if taken > 0 {
+		inputs.Put(e.queue[(taken-1)%uint64(len(e.queue))])
+	}
+	taken = e.taken.Add(1)
 	if left := e.pushed.Load() - taken; left == 0 || left == queueLength/4 {
 		e.roomy.Send()
 	}
-	return &e.queue[(taken-1)%uint64(len(e.queue))]
+	return e.queue[(taken-1)%uint64(len(e.queue))]
 }
 
 // Write discards: every message reaches the member through the journal and the gate.

@@ -1,6 +1,8 @@
 package acceptor
 
 import (
+	"sync"
+
 	"fixvenue/book"
 	"fixvenue/session"
 	"fixvenue/spec/fix"
@@ -15,6 +17,9 @@ type input struct {
 	msg             fix.Message // if Received
 	fatal           string      // why the connection must end with it
 }
+
+// inputs is shared by all connections, so that memory and cache follow the traffic and not the number of members.
+var inputs = sync.Pool{New: func() any { return new(input) }}
 
 // set makes the input a copy of frame, garbled until it is decoded.
 func (in *input) set(frame []byte, at book.Time) {
