@@ -39,6 +39,11 @@ func thisMachine() Machine {
 	}
 	if build, ok := debug.ReadBuildInfo(); ok {
 		m.Versions["fixvenue"] = build.Main.Version
+		for _, setting := range build.Settings {
+			if setting.Key == "vcs.revision" {
+				m.Versions["fixvenue"] += fmt.Sprintf(" %.12s", setting.Value)
+			}
+		}
 		for _, module := range build.Deps {
 			if name, listed := libraries[module.Path]; listed {
 				m.Versions[name] = module.Version

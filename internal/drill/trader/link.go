@@ -31,8 +31,13 @@ type link struct {
 	reread    *Reread
 }
 
-// redial is the pause between connections.
-const redial = 20 * time.Millisecond
+// redial is the pause between connections. A venue that others use gets a longer one, to stay within its limits on logons.
+func (t *Trader) redial() time.Duration {
+	if t.cfg.Run != "" {
+		return time.Second / 2
+	}
+	return 20 * time.Millisecond
+}
 
 // reconnect goes round the gateways until ctx ends.
 func (t *Trader) reconnect(ctx context.Context) {
@@ -49,7 +54,7 @@ func (t *Trader) reconnect(ctx context.Context) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(redial):
+		case <-time.After(t.redial()):
 		}
 	}
 }

@@ -134,7 +134,7 @@ func (t *Trader) Collect(ctx context.Context) error {
 	return t.await(ctx, "the reports that it is owed", func() bool { return len(t.pending) == 0 })
 }
 
-// Withdraw cancels the trader's open orders, a few at a time so that a throttle lets them through. It follows Drain.
+// Withdraw cancels the trader's open orders, a window at a time. It follows Drain.
 func (t *Trader) Withdraw(ctx context.Context) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
