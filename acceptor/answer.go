@@ -25,7 +25,7 @@ func (t *intake) send(message []byte) {
 	case "A":
 		t.link.loggedOn.Store(true)
 	}
-	t.link.line.Send(message, 0)
+	t.link.line.Send(message)
 }
 
 // reject sees to it that a rejected request cannot come back through a resend and trade: its reject uses up its
@@ -37,12 +37,16 @@ func (t *intake) reject(message []byte) {
 	if keptAhead || !in.msg.Admin && (t.frozen || in.MsgSeqNum > t.nextIn) {
 		return
 	}
-	var nextIn uint64
-	if in.MsgSeqNum == t.nextIn && !in.is("4") && !t.frozen {
-		t.nextIn++
-		nextIn = t.nextIn
+	if in.MsgSeqNum != t.nextIn || in.is("4") || t.frozen {
+		t.link.line.Send(message)
+		return
 	}
-	t.link.line.Send(message, nextIn)
+	var clOrdID []byte
+	if in.is("D") || in.is("G") {
+		clOrdID = fix.Get(in.raw, 11)
+	}
+	t.nextIn++
+	t.link.line.Reject(message, t.nextIn, clOrdID)
 }
 
 func (t *intake) throwOut(reason string) {

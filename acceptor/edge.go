@@ -29,10 +29,11 @@ type edge struct {
 	roomy         wake.Signal
 
 	digests []byte
-	unread  []byte // the part of digests that QuickFIX/Go has yet to read
-	arrived book.Time
-	garbled int   // in a row
-	err     error // ends the input once the digests are read
+	unread  []byte    // the part of digests that QuickFIX/Go has yet to read
+	arrived book.Time // when the socket was last read
+	waiting book.Time // since when those bytes may have been there
+	garbled int       // in a row
+	err     error     // ends the input once the digests are read
 }
 
 const (
@@ -40,6 +41,7 @@ const (
 	// channel, where it would stay after a disconnect.
 	queueLength = 128
 	maxGarbled  = 100
+	promptRead  = book.Time(5 * time.Millisecond)
 	// pulseEvery is how often QuickFIX/Go is told that the member is alive, while it is we who are not reading.
 	pulseEvery = 500 * time.Millisecond
 	// blank is a digest that QuickFIX/Go frames, cannot parse, and so ignores.
@@ -47,7 +49,7 @@ const (
 )
 
 func newEdge(l *link, logon *input) *edge {
-	e := &edge{Conn: l.sock, link: l, closed: make(chan struct{}), roomy: wake.New(), arrived: logon.Time}
+	e := &edge{Conn: l.sock, link: l, closed: make(chan struct{}), roomy: wake.New(), arrived: logon.Time, waiting: logon.Time}
 	copy(e.ticket[:], fmt.Sprintf("%03d", l.member.links%1000))
 	e.push(logon)
 	e.unread = e.digests
@@ -107,8 +109,14 @@ func (e *edge) await() error {
 		return nil
 	}
 	sock := e.link.sock
+	last, start := e.arrived, session.Now()
 	err := sock.fill()
 	e.arrived = session.Now()
+	// Bytes that were there at once may have come at any time since the last read. The wait for a Logon's answer
+	// is no stall, since members send nothing during it.
+	if e.waiting = e.arrived; e.arrived-start < promptRead && e.pushed.Load() > 1 {
+		e.waiting = last
+	}
 	if err == nil {
 		return nil
 	}
@@ -145,6 +153,7 @@ func (e *edge) inspect(in *input, err error) {
 func (e *edge) slot(frame []byte) *input {
 	in := inputs.Get().(*input)
 	in.set(frame, e.arrived)
+	in.waiting = e.waiting
 	return in
 }
 

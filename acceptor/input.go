@@ -13,6 +13,7 @@ import (
 type input struct {
 	session.Inbound                  // what the journal gets
 	kind            record.EntryKind // Received, Garbled, or zero for nothing
+	waiting         book.Time        // since when it may have been there to read
 	raw             []byte
 	msg             fix.Message // if Received
 	fatal           string      // why the connection must end with it
@@ -23,7 +24,7 @@ var inputs = sync.Pool{New: func() any { return new(input) }}
 
 // set makes the input a copy of frame, garbled until it is decoded.
 func (in *input) set(frame []byte, at book.Time) {
-	in.raw = append(in.raw[:0], frame...)
+	in.raw, in.waiting = append(in.raw[:0], frame...), at
 	in.kind, in.Time, in.MsgSeqNum, in.Data, in.fatal = record.Garbled, at, 0, in.Data[:0], ""
 }
 

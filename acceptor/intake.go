@@ -119,8 +119,8 @@ func (t *intake) application() quickfix.MessageRejectError {
 func (t *intake) request() quickfix.MessageRejectError {
 	in, l := t.current, t.link
 	cmd := &in.msg.Command
-	verdict := l.member.limits.Admit(l.ctx, cmd, in.Time)
-	if in.Delay = verdict.Delay; verdict.Reason == 0 && !l.line.Take(in.Inbound, cmd) {
+	verdict := l.member.limits.Admit(l.ctx, cmd, in.waiting)
+	if in.Due = verdict.Due; verdict.Reason == 0 && !l.line.Take(in.Inbound, cmd) {
 		verdict.Reason = book.ShardUnavailable
 	}
 	if verdict.Reason != 0 && cmd.Kind == book.Status { // any ExecutionReport would have to guess at the order's state

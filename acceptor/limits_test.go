@@ -47,8 +47,8 @@ func TestAnEndlessMessageBeforeLogonIsCutOff(t *testing.T) {
 	write(t, eve, append([]byte("8=FIX.4.4\x019=5\x01"), bytes.Repeat([]byte("x"), 2*fix.MaxMessage)...))
 	eve.ExpectClose()
 	entries := v.Journal()[""]
-	if len(entries) != 2 || len(entries[0].Data) != fix.MaxMessage || indexEntry(entries, record.Refused, `"64 KiB"`) != 1 {
-		t.Errorf("the journal has %d entries, want the first 64 KiB and the refusal", len(entries))
+	if len(entries) != 2 || len(entries[0].Data) > 1100 || indexEntry(entries, record.Refused, `"64 KiB"`) != 1 {
+		t.Errorf("the journal has %d entries, want the first KiB and the refusal", len(entries))
 	}
 }
 

@@ -23,6 +23,8 @@ const (
 	maxClockSkew = 2 * time.Minute
 	// handOver is how long a Logon waits for the session's last connection to finish closing.
 	handOver = time.Second
+	// maxRefusedBytes is how much the journal keeps of what a refused connection sent.
+	maxRefusedBytes = 1 << 10
 )
 
 // admit reads and checks a connection's Logon. QuickFIX/Go never sees one that fails, because refusing it there
@@ -107,6 +109,9 @@ func timely(message []byte) bool {
 // refuse journals a connection that did not log on, and tells it why where that is safe. The Logout is outside the
 // session's numbering, and some engines count it anyway. So it goes only to an engine that starts from 1.
 func (a *Acceptor) refuse(stop context.Context, sock *socket, first *input, reason error) {
+	if !a.guard.Journals(sock.address().Addr()) {
+		return
+	}
 	msg := &first.msg
 	compID := msg.SenderCompID[:min(len(msg.SenderCompID), 64)]
 	a.logger.Warn("refused a connection", "address", sock.address(), "session", string(compID), "reason", reason)
@@ -115,7 +120,11 @@ func (a *Acceptor) refuse(stop context.Context, sock *socket, first *input, reas
 		logout  []byte
 	)
 	if len(first.raw) > 0 {
-		entries = append(entries, record.Entry{Kind: first.kind, Time: first.Time, Data: first.masked().Data})
+		entry := record.Entry{Kind: first.kind, Time: first.Time, Data: first.masked().Data}
+		if len(entry.Data) > maxRefusedBytes {
+			entry.Kind, entry.Data = record.Garbled, fmt.Appendf(entry.Data[:maxRefusedBytes], "… (%d bytes)", len(first.raw))
+		}
+		entries = append(entries, entry)
 	}
 	entries = append(entries, record.Entry{Kind: record.Refused, Time: session.Now(), Data: fmt.Appendf(nil, "%s: %s", sock.address(), reason)})
 	if first.kind == record.Received && len(compID) > 0 && (msg.MsgSeqNum == 1 || msg.Logon.Reset) {

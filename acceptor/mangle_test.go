@@ -11,9 +11,11 @@ import (
 	"strings"
 	"testing"
 
+	"fixvenue/internal/admission"
 	"fixvenue/internal/fixtest"
 	"fixvenue/spec/fix"
 	"fixvenue/spec/record"
+	"fixvenue/throttle"
 )
 
 var (
@@ -84,7 +86,8 @@ func TestMangledTrafficGetsValidAnswersAndHarmsNobodyElse(t *testing.T) {
 			t.Parallel()
 			t.Log("seed", *mangleSeed)
 			r := rand.New(rand.NewPCG(*mangleSeed, uint64(d)))
-			v := fixtest.Start(t, pair("version: "+d.String()))
+			gateway, v := startRig(t, pair("version: "+d.String()))
+			gateway.change(t, "session/ALICE/breaker", &admission.Value{Mode: throttle.ForcedClosed}) // so that the book sees it all
 			alice, bob := v.Member("ALICE"), loggedOn(v, "BOB")
 			for range *mangleRounds {
 				alice.LogOn("141=Y")

@@ -90,7 +90,7 @@ func (m *member) connect(ctx, stop context.Context, sock *socket, logon *input) 
 	case <-time.After(handOver):
 		return nil, session.ErrLoggedOn
 	}
-	line, err := m.line(stop, sock)
+	line, err := m.line(stop, sock, logon.msg.Logon.Reset)
 	if err != nil {
 		<-m.turn
 		return nil, err
@@ -101,7 +101,7 @@ func (m *member) connect(ctx, stop context.Context, sock *socket, logon *input) 
 	return l, nil
 }
 
-func (m *member) line(stop context.Context, sock *socket) (*session.Line, error) {
+func (m *member) line(stop context.Context, sock *socket, resetting bool) (*session.Line, error) {
 	ctx, cancel := context.WithTimeout(stop, m.acceptor.port.LogonTimeout)
 	defer cancel()
 	if err := m.limits.CoolOff(stop); err != nil {
@@ -109,6 +109,8 @@ func (m *member) line(stop context.Context, sock *socket) (*session.Line, error)
 	}
 	return m.acceptor.keeper.Connect(ctx, m.CompID, session.Terms{
 		Address:            sock.address().String(),
+		Dialect:            m.Version,
+		Resetting:          resetting,
 		Encoder:            fix.NewEncoder(m.Version, m.acceptor.compID, m.CompID, m.Timestamps),
 		InFlight:           m.limits.InFlight,
 		Budget:             m.limits,

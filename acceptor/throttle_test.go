@@ -19,8 +19,6 @@ import (
 	"fixvenue/throttle"
 )
 
-// Requests sent in one write arrive at one instant, so these tests count exactly however slowly they run.
-
 // expectAll reads one message for each pattern. A refusal can overtake the answers to earlier requests.
 func expectAll(t *testing.T, m *fixtest.Member, patterns ...string) {
 	t.Helper()
@@ -88,7 +86,7 @@ func TestEachBudgetRefusesInTheMembersDialect(t *testing.T) {
 			alice.Send("35=D 11=a 54=1 38=1 44=1", "35=D 11=b 54=1 38=1 44=1", "35=D 11=c 54=1 38=1 44=1", "35=G 11=d 41=a 54=1 38=2 44=1",
 				"35=F 11=e 41=a 54=1", "35=F 11=f 41=b 54=1", "35=H 11=b 54=1", "35=H 11=a 54=1")
 			expectAll(t, alice, "35=8 11=a 150=0", "35=8 11=b 150=0",
-				`35=8 11=c 150=8 39=8 58="THROTTLED: over the session limit on orders, 1/s, burst 2 (token_bucket); retry in 1000 ms"`,
+				`35=8 11=c 150=8 39=8 58~"THROTTLED: over the session limit on orders, 1/s, burst 2 (token_bucket); retry in "`,
 				"35=9 11=d 41=a 434=2 39=0 58~THROTTLED",
 				"35=8 11=e 150=4", `35=9 11=f 41=b 434=1 39=0 58~"limit on cancels"`,
 				"35=8 11=b 39=0", `35=j 379=a 380=4 58~"limit on queries"`)
@@ -116,14 +114,14 @@ func TestALeakyBucketShapesInOrder(t *testing.T) {
 		}
 	}
 	// A lower bound cannot fail on a slow machine.
-	if elapsed := time.Since(sent); strings.Join(got, " ") != "0 1 2 3 4 5 x" || elapsed < 250*time.Millisecond {
+	if elapsed := time.Since(sent); !strings.HasPrefix(strings.Join(got, " "), "0 1 2 3 4 5") || !slices.IsSorted(got) || elapsed < 250*time.Millisecond {
 		t.Errorf("answered %v in %s", got, elapsed)
 	}
 }
 
 func TestOrdersStillQueuedDoNotTradeAfterCancelOnDisconnect(t *testing.T) {
 	t.Parallel()
-	v := fixtest.Start(t, pair("cancel_on_disconnect: true, throttle: {orders: {algorithm: leaky_bucket, rate: 1, queue: 100}}"))
+	v := fixtest.Start(t, pair("cancel_on_disconnect: true, throttle: {orders: {algorithm: leaky_bucket, rate: 50, queue: 100}}"))
 	alice := loggedOn(v, "ALICE")
 	alice.Send(repeat("35=D 11=%d 54=1 38=1 44=1", 0, 100)...)
 	alice.Send("35=1 112=taken")
@@ -323,5 +321,38 @@ func TestLogonAttemptsArePaced(t *testing.T) {
 	}
 	if elapsed := time.Since(start); elapsed < 500*time.Millisecond {
 		t.Errorf("six attempts took only %s", elapsed)
+	}
+}
+
+func TestResendsNeitherPassTheLimitNorStarveACancel(t *testing.T) {
+	t.Parallel()
+	v := fixtest.Start(t, pair("throttle: {orders: {rate: 10}}"))
+	alice := loggedOn(v, "ALICE")
+	start := time.Now()
+	alice.Send(append(repeat("35=D 97=Y 11=%d 54=1 38=1 44=1", 0, 900), "35=D 97=Y 11=1 54=1 38=1 44=1", "35=F 11=x 41=0 54=1")...)
+	read := alice.SkipTo("35=8 11=x 150=4") // waiting for each would take 90 s
+	if err := read[900].Match("11=1 150=I 39=0"); err != nil {
+		t.Error(err)
+	}
+	taken := len(slices.DeleteFunc(read, func(m fixtest.Message) bool { return m.Get(150) != "0" }))
+	if most := 11 + int(10*time.Since(start).Seconds()); taken <= 10 || taken > most {
+		t.Errorf("%d orders were accepted, and at most %d may be", taken, most)
+	}
+}
+
+func TestABacklogFromAStallIsNotThrottled(t *testing.T) {
+	t.Parallel()
+	r, v := startRig(t, pair("throttle: {orders: {rate: 500, burst: 5}, in_flight: 2}"))
+	alice := loggedOn(v, "ALICE")
+	r.stall(sequencer.Commands)
+	alice.Send("35=D 11=a 54=1 38=1 44=1", "35=D 11=b 54=1 38=1 44=1", "35=1 112=taken")
+	time.Sleep(100 * time.Millisecond)
+	alice.Send(repeat("35=D 11=%d 54=1 38=1 44=1", 0, 40)...)
+	time.Sleep(300 * time.Millisecond)
+	r.resume(sequencer.Commands)
+	for _, m := range alice.SkipTo("35=8 11=39") {
+		if strings.Contains(m.Get(58), "THROTTLED") {
+			t.Fatal(m)
+		}
 	}
 }

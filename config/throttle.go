@@ -36,7 +36,7 @@ func readLimit(v value, fallback throttle.Limit) throttle.Limit {
 		limit.Burst = 0 // it may stay in the file while algorithms are being compared
 	}
 	limit = limit.WithDefaults()
-	if err := limit.Check(); err != nil && slices.Contains(throttle.Algorithms, limit.Algorithm) {
+	if err := cmp.Or(limit.Check(), limit.CheckQueue()); err != nil && slices.Contains(throttle.Algorithms, limit.Algorithm) {
 		m.fail("%v", err)
 	}
 	return limit

@@ -5,43 +5,60 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 
 	"fixvenue/sequencer"
 )
 
-// checkpoint is all that a keeper has learnt from the logs, as JSON. With it, start-up time does not grow with history.
+// checkpoint is all that a keeper has learnt from the logs. With it, start-up time does not grow with history.
+// It is stored as JSON.
 type checkpoint struct {
-	Ledger *ledger
-	Feeds  []json.RawMessage
+	Ledger ledger
+	Feeds  []feedState
 }
+
+// checkpointShare is how many bytes of checkpoint one message in the journal pays for.
+const checkpointShare = 20
 
 func (k *Keeper) shelf() sequencer.Shelf {
 	return sequencer.Shelf{Log: k.Log, Stream: sequencer.Stream{Topic: sequencer.Checkpoints}, Logger: k.Logger}
 }
 
 // considerCheckpoint runs between journal batches, so no mailbox is trimmed past the ledger that is saved with it.
-func (k *Keeper) considerCheckpoint() error {
-	if k.unsaved.Load() < int64(k.CheckpointEvery) || len(k.saves) == cap(k.saves) {
-		return nil
+// It only copies, and a large checkpoint is taken less often.
+func (k *Keeper) considerCheckpoint() {
+	if k.unsaved.Load() < max(int64(k.CheckpointEvery), k.savedSize.Load()/checkpointShare) || len(k.saves) == cap(k.saves) {
+		return
 	}
 	k.unsaved.Store(0)
 	k.mu.Lock()
-	defer k.mu.Unlock()
-	state := checkpoint{Ledger: &k.ledger}
+	state := &checkpoint{Ledger: k.ledger.clone()}
+	k.mu.Unlock()
 	for _, f := range k.feeds {
-		f.mu.Lock()
-		encoded, err := json.Marshal(&f.feedState)
-		f.mu.Unlock()
-		if err != nil {
-			return err
-		}
-		state.Feeds = append(state.Feeds, encoded)
+		state.Feeds = append(state.Feeds, f.clone())
 	}
-	encoded, err := json.Marshal(state)
-	if err == nil {
-		k.saves <- encoded
+	k.saves <- state
+}
+
+func (l *ledger) clone() ledger {
+	c := ledger{Filter: l.Clone(), Accounts: map[string]*account{}, Settings: l.Settings, SettingsVersion: l.SettingsVersion}
+	for name, a := range l.Accounts {
+		copied := account{Owner: a.Owner, Position: a.Position, Trail: slices.Clone(a.Trail), Refused: slices.Clone(a.Refused)}
+		copied.Cursors, copied.Spent = slices.Clone(a.Cursors), slices.Clone(a.Spent)
+		c.Accounts[name] = &copied
 	}
-	return err
+	return c
+}
+
+func (f *feed) clone() feedState {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	c := feedState{Reader: f.Reader.Clone(), Instruments: maps.Clone(f.Instruments), Mailboxes: map[string]*mailbox{}}
+	for name, box := range f.Mailboxes {
+		c.Mailboxes[name] = &mailbox{Delivered: box.Delivered, Newest: box.Newest, Parcels: slices.Clone(box.Parcels)}
+	}
+	return c
 }
 
 func (k *Keeper) save(ctx context.Context) error {
@@ -49,9 +66,12 @@ func (k *Keeper) save(ctx context.Context) error {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case encoded := <-k.saves:
+		case state := <-k.saves:
 			err := k.shelf().Save(ctx, func(w io.Writer) error {
-				_, err := w.Write(encoded)
+				encoded, err := json.Marshal(state)
+				if k.savedSize.Store(int64(len(encoded))); err == nil {
+					_, err = w.Write(encoded)
+				}
 				return err
 			})
 			if err != nil {
@@ -62,10 +82,7 @@ func (k *Keeper) save(ctx context.Context) error {
 }
 
 func (k *Keeper) restore(r io.Reader) error {
-	var state struct {
-		Ledger ledger
-		Feeds  []feedState
-	}
+	var state checkpoint
 	if err := json.NewDecoder(r).Decode(&state); err != nil {
 		return err
 	}

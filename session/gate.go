@@ -16,13 +16,11 @@ const (
 	maxHeld = 2 << 20
 )
 
-// Send journals a session message that carries the next outbound number. If it answers a message from the member,
-// nextIn is the inbound number after that, and the two are one step: no crash leaves a message rejected and yet
-// still expected. Otherwise nextIn is zero.
-func (l *Line) Send(message []byte, nextIn uint64) {
+// Send journals a session message that carries the next outbound number.
+func (l *Line) Send(message []byte) {
 	l.numbering.Lock()
 	defer l.numbering.Unlock()
-	l.send(message, nextIn)
+	l.send(message)
 }
 
 // LogOut sends a Logout, unless one has been sent. Reports stop with it.
@@ -31,10 +29,10 @@ func (l *Line) LogOut(text string) {
 	defer l.numbering.Unlock()
 	_, next := l.Numbers()
 	l.encoder.SetTime(time.Now())
-	l.send(l.encoder.AppendLogout(nil, next, text), 0)
+	l.send(l.encoder.AppendLogout(nil, next, text))
 }
 
-func (l *Line) send(message []byte, nextIn uint64) {
+func (l *Line) send(message []byte) {
 	if !l.lock() {
 		return
 	}
@@ -48,14 +46,13 @@ func (l *Line) send(message []byte, nextIn uint64) {
 		s.changed.Broadcast()
 	}
 	l.number(message, 1)
-	s.position.NextIn = max(s.position.NextIn, nextIn)
 }
 
 // number drafts messages that carry the next count outbound numbers.
 func (l *Line) number(messages []byte, count int) {
 	p := &l.session.position
 	l.hold(&record.Entry{Kind: record.Sent, Time: Now(), Resets: p.Resets, MsgSeqNum: p.NextOut, Data: messages})
-	p.NextOut += uint64(count)
+	p.NextOut, p.Dialect = p.NextOut+uint64(count), uint8(l.terms.Dialect)
 }
 
 // hold drafts an entry, and keeps its data behind the gate until the draft is committed.

@@ -164,7 +164,7 @@ func (m *member) order(id string, side, qty, price int) {
 // heartbeat stands for any message of QuickFIX/Go's own.
 func (m *member) heartbeat() {
 	_, seq := m.line.Numbers()
-	m.line.Send(build(fmt.Sprintf("35=0 34=%d 49=VENUE 56=M 52=20000101-00:00:00", seq)), 0)
+	m.line.Send(build(fmt.Sprintf("35=0 34=%d 49=VENUE 56=M 52=20000101-00:00:00", seq)))
 	synctest.Wait()
 }
 

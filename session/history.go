@@ -29,28 +29,6 @@ func (s *Session) load(ctx context.Context, link record.Link) (*record.Section, 
 	return found, err
 }
 
-// span is a stretch of what a session has sent: from is in it, and to is not.
-type span struct{ from, to record.Mark }
-
-// walk visits, oldest first, each section after number and up to last that may have sent something in want.
-// The skip links make it cost the sections visited, plus the square of the logarithm of all there are.
-func (s *Session) walk(ctx context.Context, number uint64, last record.Link, want span, visit func(*record.Section) error) error {
-	if last.Number <= number || !want.from.Before(last.Mark) {
-		return nil
-	}
-	section, err := s.load(ctx, last)
-	if err != nil {
-		return err
-	}
-	if err := s.walk(ctx, number, section.Skip, want, visit); err != nil || !section.Skip.Before(want.to) {
-		return err
-	}
-	if err := s.walk(ctx, max(number, section.Skip.Number), section.Previous, want, visit); err != nil || !section.Previous.Before(want.to) {
-		return err
-	}
-	return visit(section)
-}
-
 func entriesOf(section *record.Section, kind record.EntryKind) ([]record.Entry, error) {
 	var found []record.Entry
 	for entries := section.Entries; len(entries) > 0; {

@@ -1,8 +1,6 @@
 package session
 
 import (
-	"time"
-
 	"fixvenue/book"
 	"fixvenue/spec/record"
 )
@@ -12,7 +10,7 @@ type Inbound struct {
 	Time      book.Time
 	MsgSeqNum uint64
 	Data      []byte
-	Delay     time.Duration // how long a throttle holds its command back
+	Due       book.Time // until when a throttle holds its command back, or zero
 }
 
 // Take accepts a request. One entry holds it and uses up its number; cmd is sequenced once that is committed.
@@ -33,11 +31,7 @@ func (l *Line) Take(in Inbound, cmd *book.Command) bool {
 	p := &s.position
 	s.add(&record.Entry{Kind: record.Taken, Time: in.Time, Resets: p.Resets, MsgSeqNum: in.MsgSeqNum, Shard: shard, Data: in.Data})
 	cmd.Time, cmd.Request = in.Time, book.RequestID{Resets: p.Resets, MsgSeqNum: in.MsgSeqNum}
-	var due book.Time
-	if in.Delay > 0 {
-		due = in.Time + book.Time(in.Delay)
-	}
-	s.submit(shard, cmd, due)
+	s.submit(shard, cmd, in.Due)
 	p.NextIn = in.MsgSeqNum + 1
 	if p.Cursors[shard].Unanswered++; p.Cursors[shard].Unanswered == 1 {
 		s.owedSince[shard] = Now()

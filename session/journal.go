@@ -43,12 +43,10 @@ func (k *Keeper) journal(ctx context.Context) error {
 				offset = k.ledger.Next
 			}
 		}
-		if err == nil {
-			err = k.considerCheckpoint()
-		}
 		if err != nil {
 			return err
 		}
+		k.considerCheckpoint()
 	}
 }
 

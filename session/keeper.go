@@ -33,7 +33,8 @@ type Keeper struct {
 	routes         atomic.Pointer[map[string]int] // symbol to shard
 	work           wake.Signal
 	unsaved        atomic.Int64 // the cost of replaying what came after the last checkpoint
-	saves          chan []byte
+	saves          chan *checkpoint
+	savedSize      atomic.Int64
 	started        time.Time
 	alive, flushed atomic.Int64 // the uptime when the journal last answered, and was last flushed
 
@@ -71,7 +72,7 @@ func Open(ctx context.Context, opts Options) (*Keeper, error) {
 		Options:  opts,
 		appender: sequencer.NewAppender(opts.Log, journalStream),
 		work:     wake.New(),
-		saves:    make(chan []byte, 1),
+		saves:    make(chan *checkpoint, 1),
 		ledger:   ledger{Accounts: map[string]*account{}},
 		owned:    map[string]*Session{},
 	}

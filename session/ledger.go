@@ -93,7 +93,7 @@ func (k *Keeper) post(rec sequencer.Record) error {
 			k.fenced(string(section.Session), a.Owner)
 		default:
 			a.Mark, a.NextIn, a.Cursors = section.Mark, section.NextIn, append(a.Cursors[:0], section.Cursors...)
-			a.Spent = append(a.Spent[:0], section.Spent...)
+			a.Dialect, a.Spent = section.Dialect, append(a.Spent[:0], section.Spent...)
 			a.Refused.add(section.Refused...)
 			a.Trail = append(a.kept(section.Number), record.Link{Offset: int64(rec.Offset), Number: section.Number, Mark: section.Mark})
 			for shard, cursor := range a.Cursors[:min(len(a.Cursors), len(k.feeds))] {

@@ -38,6 +38,8 @@ type Line struct {
 // Terms is how a connection uses its session.
 type Terms struct {
 	Address            string
+	Dialect            fix.Dialect
+	Resetting          bool // its Logon asks for a reset
 	Encoder            *fix.Encoder
 	InFlight           func(held int) (limit int)
 	CancelOnDisconnect bool
@@ -51,7 +53,7 @@ type Budget interface {
 	Resume(spent []byte)
 	// Answered counts orders and replaces that a book has accepted, and has refused for a fault of the member's.
 	Answered(accepted, rejected int)
-	// Resending waits until another block of resent messages may be journalled.
+	// Resending waits until another block of the journal may be read for a resend.
 	Resending(ctx context.Context) error
 }
 
@@ -63,6 +65,9 @@ func (s *Session) connect(ctx context.Context, terms Terms) (*Line, error) {
 	l := &Line{session: s, terms: terms, encoder: terms.Encoder, released: wake.New(), mail: wake.New()}
 	s.mu.Lock()
 	err := wake.Until(ctx, &s.changed, func() bool { return s.lost != nil || len(s.open.entries) < maxDraft })
+	if p := &s.position; p.NextOut > 1 && p.Dialect != uint8(terms.Dialect) && !terms.Resetting {
+		err = errors.New("the session's FIX version has changed, so nothing earlier could be resent; log on with 141=Y")
+	}
 	if err = errors.Join(err, s.lost); err != nil {
 		s.mu.Unlock()
 		return nil, err
@@ -76,7 +81,9 @@ func (s *Session) connect(ctx context.Context, terms Terms) (*Line, error) {
 		l.cursors = append(l.cursors, cursor{feed: f, box: f.listen(s.name, l.mail), reported: s.position.Cursors[shard].Event})
 	}
 	s.add(&record.Entry{Kind: record.Connected, Time: Now(), Data: []byte(terms.Address)})
-	l.tellBooks(book.Logon)
+	if terms.CancelOnDisconnect {
+		s.tellBooks(book.Logon)
+	}
 	s.unlock()
 
 	s.mu.Lock()
@@ -107,8 +114,8 @@ func (l *Line) End(reason string) bool {
 	}
 	if l.terms.CancelOnDisconnect {
 		s.abandonShaped()
+		s.tellBooks(book.Disconnect)
 	}
-	l.tellBooks(book.Disconnect)
 	s.changed.Broadcast()
 	s.unlock()
 	l.released.Send()
@@ -123,14 +130,6 @@ func (l *Line) Close() {
 	s.line, s.open.wire = nil, s.open.wire[:0]
 	for _, c := range l.cursors {
 		c.feed.ignore(c.box, l.mail)
-	}
-}
-
-func (l *Line) tellBooks(kind book.CommandKind) {
-	if l.terms.CancelOnDisconnect {
-		for shard := range l.cursors {
-			l.session.submit(shard, &book.Command{Kind: kind, Time: Now(), CancelOnDisconnect: true}, 0)
-		}
 	}
 }
 

@@ -18,9 +18,7 @@ import (
 // OwnAll takes over the named sessions and every other that the journal knows, so that each has its unanswered
 // requests settled and its orders canceled if it asked for that.
 func (k *Keeper) OwnAll(ctx context.Context, compIDs []string) error {
-	k.mu.Lock()
-	names := slices.AppendSeq(slices.Clone(compIDs), maps.Keys(k.ledger.Accounts))
-	k.mu.Unlock()
+	names := append(k.Known(), compIDs...)
 	slices.Sort(names)
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(32)
@@ -33,6 +31,34 @@ func (k *Keeper) OwnAll(ctx context.Context, compIDs []string) error {
 		})
 	}
 	return group.Wait()
+}
+
+// Known returns every session that the journal has, in order.
+func (k *Keeper) Known() []string {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return slices.Sorted(maps.Keys(k.ledger.Accounts))
+}
+
+// Withdraw cancels the open orders of a session that can no longer do so itself. The reports wait at its cursor.
+func (k *Keeper) Withdraw(ctx context.Context, compID, reason string) error {
+	s, err := k.own(ctx, compID, k.Epochs)
+	if err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.unlock()
+	s.add(&record.Entry{Kind: record.Notice, Time: Now(), Data: []byte(reason)})
+	s.tellBooks(book.Logon)
+	s.tellBooks(book.Disconnect)
+	return nil
+}
+
+// tellBooks gives every shard a Logon that asks for cancel on disconnect, or a Disconnect.
+func (s *Session) tellBooks(kind book.CommandKind) {
+	for shard := range s.keeper.Shards {
+		s.submit(shard, &book.Command{Kind: kind, Time: Now(), CancelOnDisconnect: true}, 0)
+	}
 }
 
 // Inherit takes a session over, with an epoch from epochs, unless it is ours already.

@@ -44,7 +44,27 @@ func (l *Line) Refuse(in Inbound, cmd *book.Command, reason book.Reason, detail 
 	l.scratch = l.encoder.AppendRefusal(l.scratch[:0], s.position.NextOut, cmd, nextExecID(in.Time), reason, detail)
 	l.number(l.scratch, 1)
 	s.position.NextIn = in.MsgSeqNum + 1
-	sum := crc32.ChecksumIEEE(cmd.ClOrdID)
+	s.remember(cmd.ClOrdID)
+}
+
+// Reject is Send for a Reject that uses up a message's number. The two are one step, so no crash leaves a message
+// rejected and yet still expected. clOrdID is that of an order or a replace.
+func (l *Line) Reject(message []byte, nextIn uint64, clOrdID []byte) {
+	l.numbering.Lock()
+	defer l.numbering.Unlock()
+	if !l.lock() {
+		return
+	}
+	s := l.session
+	defer s.unlock()
+	l.number(message, 1)
+	if s.position.NextIn = nextIn; len(clOrdID) > 0 {
+		s.remember(clOrdID)
+	}
+}
+
+func (s *Session) remember(clOrdID []byte) {
+	sum := crc32.ChecksumIEEE(clOrdID)
 	s.refused.add(sum)
 	s.open.refused = append(s.open.refused, sum)
 }

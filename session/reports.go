@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"fixvenue/book"
@@ -106,7 +107,7 @@ func (l *Line) Report(batch *Reports) error {
 
 // membersFault leaves out the refusals that a sound order system also gets.
 func membersFault(reason book.Reason) bool {
-	return reason != book.TooLate && reason != book.NotProcessed && reason != book.ShardUnavailable && reason != book.BreakerOpen
+	return !slices.Contains([]book.Reason{book.TooLate, book.NotProcessed, book.ShardUnavailable, book.Throttled, book.BreakerOpen}, reason)
 }
 
 // cursor is a line's place in one shard's events.

@@ -10,8 +10,12 @@ import (
 	"fixvenue/spec/record"
 )
 
-// resendBlock is how many resent bytes are journalled at a time.
-const resendBlock = 64 << 10
+const (
+	// resendBlock is how many bytes of a resend are journalled, or billed, at a time.
+	resendBlock = 64 << 10
+	// sectionCost is what finding a section costs, as bytes.
+	sectionCost = 256
+)
 
 // Resend sends messages first to last again from the journal, at the pace at which the member reads. A gap fill
 // stands for each run of session messages. Rejects are resent, since each is the one answer to its request.
@@ -30,7 +34,7 @@ func (l *Line) Resend(ctx context.Context, first, last uint64) error {
 	}
 
 	r := resender{line: l, want: want, next: first, unsent: first}
-	if err := s.walk(ctx, 0, latest, want, func(section *record.Section) error { return r.section(ctx, section) }); err != nil {
+	if err := r.walk(ctx, 0, latest); err != nil {
 		return err
 	}
 	if r.next != last+1 {
@@ -38,18 +42,55 @@ func (l *Line) Resend(ctx context.Context, first, last uint64) error {
 		return fmt.Errorf("message %d to %s is missing from the journal", r.next, s.name)
 	}
 	r.fillGap()
-	return r.flush(ctx)
+	return r.flush()
 }
 
 type resender struct {
-	line   *Line
-	want   span
-	next   uint64 // the number to look for
-	unsent uint64 // the first number that is neither resent nor gap-filled
-	wire   []byte
+	line     *Line
+	want     span
+	next     uint64 // the number to look for
+	unsent   uint64 // the first number that is neither resent nor gap-filled
+	wire     []byte
+	unbilled int // bytes read, less the blocks paid for
 }
 
-func (r *resender) section(ctx context.Context, section *record.Section) error {
+// span is a stretch of what a session has sent: from is in it, and to is not.
+type span struct{ from, to record.Mark }
+
+// walk resends from, oldest first, each section after number and up to last that may have sent something wanted.
+// The skip links make it cost the sections resent, plus the square of the logarithm of all there are.
+func (r *resender) walk(ctx context.Context, number uint64, last record.Link) error {
+	if last.Number <= number || !r.want.from.Before(last.Mark) {
+		return nil
+	}
+	section, err := r.line.session.load(ctx, last)
+	if err == nil {
+		err = r.charge(ctx, sectionCost+len(section.Entries))
+	}
+	if err != nil {
+		return err
+	}
+	if err := r.walk(ctx, number, section.Skip); err != nil || !section.Skip.Before(r.want.to) {
+		return err
+	}
+	if err := r.walk(ctx, max(number, section.Skip.Number), section.Previous); err != nil || !section.Previous.Before(r.want.to) {
+		return err
+	}
+	return r.section(section)
+}
+
+// charge bills the session for what a resend reads, which can be much more than it sends.
+func (r *resender) charge(ctx context.Context, bytes int) error {
+	budget := r.line.terms.Budget
+	for r.unbilled += bytes; budget != nil && r.unbilled > 0; r.unbilled -= resendBlock {
+		if err := budget.Resending(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *resender) section(section *record.Section) error {
 	sent, err := entriesOf(section, record.Sent)
 	if err != nil {
 		return err
@@ -70,7 +111,7 @@ func (r *resender) section(ctx context.Context, section *record.Section) error {
 				r.unsent++
 			}
 			if r.next++; len(r.wire) >= resendBlock {
-				if err := r.flush(ctx); err != nil {
+				if err := r.flush(); err != nil {
 					return err
 				}
 			}
@@ -94,14 +135,9 @@ func (r *resender) fillGap() {
 	}
 }
 
-func (r *resender) flush(ctx context.Context) error {
+func (r *resender) flush() error {
 	if len(r.wire) == 0 {
 		return nil
-	}
-	if budget := r.line.terms.Budget; budget != nil {
-		if err := budget.Resending(ctx); err != nil {
-			return err
-		}
 	}
 	if !r.line.lock() {
 		return ErrEnded

@@ -24,7 +24,9 @@ func (s *Session) resubmit(ctx context.Context, shard int) error {
 	for _, taken := range requests {
 		// The message names its own dialect, since the session's may have been changed since.
 		if msg.Decode(taken.Data, 0) != nil || msg.Command.Kind == 0 {
-			return fmt.Errorf("the journal's message %d is not a request", taken.MsgSeqNum)
+			// Another release took it, by other rules. It is still owed its answer, and must not keep the venue from starting.
+			id := fix.Get(taken.Data, 11)
+			msg.Command = book.Command{Kind: book.NewOrder, ClOrdID: id[:min(len(id), book.MaxIDLength)]}
 		}
 		cmd := &msg.Command
 		stale(cmd)

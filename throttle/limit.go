@@ -37,9 +37,10 @@ const (
 var Algorithms = []Algorithm{TokenBucket, LeakyBucket, SlidingWindow, FixedWindow}
 
 const (
-	maxCount     = 1_000_000_000 // a bucket counts in billionths, and a billion billions fit an int64
-	maxCells     = 1000
-	defaultCells = 10
+	maxCount        = 1_000_000_000 // a bucket counts in billionths, and a billion billions fit an int64
+	maxCells        = 1000
+	defaultCells    = 10
+	maxQueueSeconds = 2
 )
 
 // WithDefaults fills in what was left out: a token bucket, a burst of one second's worth, and ten cells.
@@ -77,6 +78,14 @@ func (l Limit) Check() error {
 		if !f.applies && f.value != 0 {
 			return errors.New(f.name + " is only for " + f.to + "; leave it out")
 		}
+	}
+	return nil
+}
+
+// CheckQueue reports a queue that would hold requests for too long. A session's cancels wait behind its queue.
+func (l Limit) CheckQueue() error {
+	if most := maxQueueSeconds * l.drain(); l.Queue > most {
+		return fmt.Errorf("queue is %d, which would keep a cancel waiting for over %d seconds; use at most %d", l.Queue, maxQueueSeconds, most)
 	}
 	return nil
 }

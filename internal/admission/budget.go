@@ -1,6 +1,7 @@
 package admission
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -74,7 +75,7 @@ func (b *budget) check(v Value) error {
 	if b.Scope != "session" && (v.Rate.Algorithm != throttle.TokenBucket || v.Rate.Queue != 0) {
 		return errors.New("it is a token bucket, so give it only a rate and a burst")
 	}
-	return v.Rate.Check()
+	return cmp.Or(v.Rate.Check(), v.Rate.CheckQueue())
 }
 
 func (b *budget) apply(v *Value) {

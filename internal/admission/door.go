@@ -16,6 +16,7 @@ type door struct {
 	logons            *budget
 	attempts          *throttle.Keyed[netip.Prefix]
 	failures          *throttle.Keyed[netip.Prefix] // wrong passwords that had to be hashed
+	refusals          *throttle.Keyed[netip.Prefix] // refused connections that were journalled
 
 	mu    sync.Mutex
 	open  map[netip.Prefix]int
@@ -27,6 +28,9 @@ const logonWait = 2 * time.Second
 
 // failureLimit keeps one address from taking more than about a tenth of a core in hashing.
 var failureLimit = throttle.Limit{Rate: 2, Burst: 10}.WithDefaults()
+
+// journalLimit keeps one address from filling the disk with refused logons.
+var journalLimit = throttle.Limit{Rate: 5, Burst: 5000}.WithDefaults()
 
 // source is what counts as one address. An IPv6 host has a whole /64 to choose from.
 func source(address netip.Addr) netip.Prefix {
@@ -45,6 +49,7 @@ func (d *door) init(g *Guard, limits config.PortLimits) {
 	d.perAddress = g.newCount(Subject{Scope: "gateway", Limit: "connections_per_address"}, limits.ConnectionsPerAddress)
 	d.attempts, d.failures = throttle.NewKeyed[netip.Prefix](limits.Logons), throttle.NewKeyed[netip.Prefix](failureLimit)
 	d.logons = g.newBudget(Subject{Scope: "gateway", Limit: "logons"}, limits.Logons, func(string, throttle.Limit) Limiter { return byAddress{d.attempts} })
+	d.refusals = throttle.NewKeyed[netip.Prefix](journalLimit)
 	d.open = map[netip.Prefix]int{}
 }
 
@@ -84,11 +89,20 @@ func (g *Guard) Attempt(ctx context.Context, address netip.Addr) bool {
 	d, from := &g.door, source(address)
 	ctx, cancel := context.WithTimeout(ctx, logonWait)
 	defer cancel()
-	_, err := await(ctx, func(now throttle.Time) throttle.Decision { return d.attempts.Take(from, now) })
+	err := await(ctx, func(now throttle.Time) throttle.Decision { return d.attempts.Take(from, now) })
 	if d.logons.observe(now(), d.attempts.Used(from, now())); err != nil {
 		d.logons.turnAway(now(), address)
 	}
 	return err == nil
+}
+
+// Journals reports whether a refused connection is to be journalled and told why. If not, it has been counted.
+func (g *Guard) Journals(address netip.Addr) bool {
+	ok := g.door.refusals.Take(source(address), now()).OK
+	if !ok {
+		g.door.logons.turnAway(now(), address)
+	}
+	return ok
 }
 
 // Hash calls matches, which hashes a password, unless the address has given too many wrong ones lately.

@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"fixvenue/book"
 	"fixvenue/throttle"
 )
 
@@ -15,7 +14,7 @@ import (
 // member that stays far over its limit is logged out. That also fires its cancel on disconnect.
 type flood struct {
 	allowance        throttle.Limiter
-	second           book.Time
+	second           throttle.Time
 	refused, strikes int
 	ejected          atomic.Int64 // when it last was
 }
@@ -33,32 +32,31 @@ const (
 var refusalLimit = throttle.Limit{Rate: 1000, Burst: 20_000}.WithDefaults()
 
 // count notes a refusal, and says how far over the member is if it has to go.
-func (f *flood) count(arrived book.Time, rate int) string {
-	if elapsed := time.Duration(arrived - f.second); elapsed >= time.Second || elapsed < 0 {
+func (f *flood) count(at throttle.Time, rate int) string {
+	if elapsed := time.Duration(at - f.second); elapsed >= time.Second || elapsed < 0 {
 		if f.strikes++; f.refused < max(floodFloor, floodFactor*rate) || elapsed >= 2*time.Second {
 			f.strikes = 0
 		}
-		f.second, f.refused = arrived, 0
+		f.second, f.refused = at, 0
 	}
 	f.refused++
 	switch {
 	case f.strikes >= floodSeconds:
 		return fmt.Sprintf("more than %d times the limit for %d seconds", floodFactor, floodSeconds)
-	case !f.allowance.Take(throttle.Time(arrived)).OK && f.refused > rate:
+	case !f.allowance.Take(at).OK && f.refused > rate:
 		return fmt.Sprintf("more than %d requests refused", refusalLimit.Burst)
 	}
 	return ""
 }
 
-func (m *Member) refusing(verdict Verdict, own *budget, arrived book.Time) Verdict {
+func (m *Member) refusing(verdict *Verdict, own *budget, at throttle.Time) {
 	limit := own.current.Load()
-	if over := m.flood.count(arrived, limit.Rate); over != "" {
+	if over := m.flood.count(at, limit.Rate); over != "" {
 		m.flood.refused, m.flood.strikes = 0, 0
-		m.flood.ejected.Store(int64(now()))
+		m.flood.ejected.Store(int64(at))
 		verdict.Eject = fmt.Sprintf("THROTTLED: %s; the session limit on %s is %s", over, own.Limit, limit.Limit)
 		m.guard.Notice(slog.LevelWarn, m.compID, m.compID+" is logged out: "+verdict.Eject)
 	}
-	return verdict
 }
 
 // CoolOff holds up the Logon of a member that has just been logged out for a flood.

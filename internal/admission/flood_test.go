@@ -4,7 +4,6 @@ import (
 	"testing"
 	"time"
 
-	"fixvenue/book"
 	"fixvenue/throttle"
 )
 
@@ -22,7 +21,7 @@ func TestOnlyAMemberThatStaysFarOverIsLoggedOut(t *testing.T) {
 		f := flood{allowance: throttle.New(refusalLimit)}
 		var out time.Duration
 		for at := time.Duration(0); at < time.Minute && out == 0; at += time.Second / time.Duration(c.refusedPerSecond) {
-			if f.count(1e18+book.Time(at), c.rate) != "" {
+			if f.count(1e18+throttle.Time(at), c.rate) != "" {
 				out = at.Truncate(time.Millisecond)
 			}
 		}

@@ -141,14 +141,14 @@ func sleep(ctx context.Context, d time.Duration) error {
 }
 
 // await takes one request from a limiter, however long that needs.
-func await(ctx context.Context, take func(throttle.Time) throttle.Decision) (throttle.Decision, error) {
+func await(ctx context.Context, take func(throttle.Time) throttle.Decision) error {
 	for {
 		decision := take(now())
 		if decision.OK {
-			return decision, nil
+			return nil
 		}
 		if err := sleep(ctx, decision.Wait); err != nil {
-			return decision, err
+			return err
 		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"sync/atomic"
-	"time"
 
 	"fixvenue/book"
 	"fixvenue/config"
@@ -22,6 +21,7 @@ type Member struct {
 	breaker                  *breaker
 	overhead, resends        throttle.Limiter
 	flood                    flood
+	patience                 patience
 
 	accepted, rejected atomic.Int64 // since the last sample
 }
@@ -30,16 +30,16 @@ type Member struct {
 type Verdict struct {
 	Reason book.Reason // to refuse it with; zero to take it
 	Detail string
-	Delay  time.Duration // how long to hold it back, if it is taken
-	Eject  string        // why the member is to be logged out after its answer
+	Due    book.Time // until when to hold it back if it is taken, or zero
+	Eject  string    // why the member is to be logged out after its answer
 }
 
 var (
 	// overheadLimit paces what costs journal space and no budget: one for each message that is no request, and
 	// one for each whole KiB of any message.
 	overheadLimit = throttle.Limit{Rate: 1000, Burst: 20_000}.WithDefaults()
-	// resendLimit is in blocks of 64 KiB: 512 MiB at once, and then 10 MiB a second.
-	resendLimit = throttle.Limit{Rate: 160, Burst: 8192}.WithDefaults()
+	// resendLimit is in blocks of 64 KiB: 1 GiB at once, and then 10 MiB a second.
+	resendLimit = throttle.Limit{Rate: 160, Burst: 16384}.WithDefaults()
 )
 
 func (g *Guard) newMember(s config.Session, firm *budget) *Member {
@@ -55,30 +55,54 @@ func (g *Guard) newMember(s config.Session, firm *budget) *Member {
 	}
 }
 
-// Admit decides on a request that arrived at a time. A possible resend is never refused here, since its original
-// may be live. It waits for its budgets, and a breaker only marks it for the book to refuse if it proves to be new.
-func (m *Member) Admit(ctx context.Context, cmd *book.Command, arrived book.Time) Verdict {
-	budgets := []*budget{m.cancels} // alone, so that no flood of anything else can starve them
-	switch cmd.Kind {
+// Admit decides on a request that the gateway could first have read at a time. A possible resend is never refused
+// here, since its original may be live: it is only marked, for the book to refuse if it proves to be new.
+func (m *Member) Admit(ctx context.Context, cmd *book.Command, waiting book.Time) Verdict {
+	at := now() // a limiter would take an old time for the clock being set back
+	verdict := m.decide(ctx, cmd, at, m.patience.until(at, throttle.Time(waiting), cmd.PossResend))
+	if verdict.Reason == 0 {
+		return verdict
+	}
+	m.refusing(&verdict, m.budgets(cmd.Kind)[0], at)
+	if cmd.PossResend && cmd.Kind != book.Status {
+		cmd.Fault, verdict.Reason = verdict.Reason, 0
+	}
+	return verdict
+}
+
+// budgets returns those that a kind of request needs, the session's own first.
+func (m *Member) budgets(kind book.CommandKind) [3]*budget {
+	switch kind {
+	case book.Cancel:
+		return [3]*budget{m.cancels} // alone, so that no flood of anything else can starve them
 	case book.Status:
-		budgets = []*budget{m.queries, m.guard.requests}
-	case book.NewOrder, book.Replace:
-		budgets = []*budget{m.orders, m.firm, m.guard.requests}
-		if verdict := m.breakers(cmd); verdict.Reason != 0 && !cmd.PossResend {
-			return m.refusing(verdict, m.orders, arrived)
-		} else if verdict.Reason != 0 {
-			cmd.Fault = verdict.Reason
+		return [3]*budget{m.queries, m.guard.requests}
+	}
+	return [3]*budget{m.orders, m.firm, m.guard.requests}
+}
+
+// decide waits for budgets that will have room before a deadline.
+func (m *Member) decide(ctx context.Context, cmd *book.Command, at, deadline throttle.Time) (verdict Verdict) {
+	if cmd.Kind == book.NewOrder || cmd.Kind == book.Replace {
+		if verdict = m.breakers(cmd); verdict.Reason != 0 {
+			return verdict
 		}
 	}
-	var verdict Verdict
-	for _, b := range budgets {
-		decision := b.take(throttle.Time(arrived))
-		if !decision.OK && cmd.PossResend {
-			decision, _ = await(ctx, b.take) // the connection is ending, so the request will not be taken
-		} else if !decision.OK {
-			return m.refusing(Verdict{Reason: book.Throttled, Detail: b.refuse(decision.Wait)}, budgets[0], arrived)
+	for _, b := range m.budgets(cmd.Kind) {
+		if b == nil {
+			break
 		}
-		verdict.Delay = max(verdict.Delay, decision.Wait)
+		decision := b.take(at)
+		for !decision.OK && at+throttle.Time(decision.Wait) < deadline && sleep(ctx, decision.Wait) == nil {
+			at = now()
+			decision = b.take(at)
+		}
+		if !decision.OK {
+			return Verdict{Reason: book.Throttled, Detail: b.refuse(decision.Wait)}
+		}
+		if decision.Wait > 0 {
+			verdict.Due = book.Time(at) + book.Time(decision.Wait)
+		}
 	}
 	return verdict
 }
@@ -100,17 +124,14 @@ func (m *Member) Pace(ctx context.Context, size int, isRequest bool) {
 		cost++
 	}
 	for range cost {
-		if _, err := await(ctx, m.overhead.Take); err != nil {
+		if await(ctx, m.overhead.Take) != nil {
 			return
 		}
 	}
 }
 
 // Resending implements session.Budget.
-func (m *Member) Resending(ctx context.Context) error {
-	_, err := await(ctx, m.resends.Take)
-	return err
-}
+func (m *Member) Resending(ctx context.Context) error { return await(ctx, m.resends.Take) }
 
 // InFlight is told how many requests are in flight, and returns how many may be.
 func (m *Member) InFlight(held int) int { return m.inFlight.note(held) }

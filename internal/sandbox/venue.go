@@ -40,6 +40,7 @@ type Options struct {
 	Shards        int                // one, if zero
 	SnapshotEvery int                // the venue's default, if zero
 	Secure        bool               // members need TLS and a password
+	Firm          string             // of every session; if empty, each is its own
 	Services      *services.Services // nil for the embedded log and etcd
 	Demo          bool               // the demo's instruments and sessions in place of these
 	YAML          string             // more top-level keys
@@ -116,8 +117,8 @@ func (v *Venue) text() (string, error) {
 	}
 	text.WriteString("sessions:\n")
 	for _, s := range sessions {
-		fmt.Fprintf(&text, "  - {comp_id: %s, version: %s, cancel_on_disconnect: %t%s,\n     throttle: %s}\n",
-			s.CompID, s.Version, s.CancelOnDisconnect, credential, unthrottled)
+		fmt.Fprintf(&text, "  - {comp_id: %s, firm: %s, version: %s, cancel_on_disconnect: %t%s,\n     throttle: %s}\n",
+			s.CompID, cmp.Or(v.Firm, s.CompID), s.Version, s.CancelOnDisconnect, credential, unthrottled)
 	}
 	return text.String(), nil
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"fixvenue/acceptor"
+	"fixvenue/config"
 	"fixvenue/internal/admin"
 	"fixvenue/internal/admission"
 	"fixvenue/internal/control"
@@ -90,12 +91,23 @@ func (v *Venue) countGateways(ctx context.Context) func() int {
 
 // fenceAll settles what the last run left, and fires cancel on disconnect, before anybody can trade.
 func (v *Venue) fenceAll(ctx context.Context, keeper *session.Keeper) error {
+	known := keeper.Known()
 	var compIDs []string
 	for _, s := range v.Config.Sessions {
 		compIDs = append(compIDs, s.CompID)
 	}
 	if err := keeper.OwnAll(ctx, compIDs); err != nil {
 		return err
+	}
+	for _, compID := range known {
+		if slices.ContainsFunc(v.Config.Sessions, func(s config.Session) bool { return s.CompID == compID && s.Role == config.Trading }) {
+			continue
+		}
+		const reason = "the session is not in the configuration for trading, so any open orders of its are canceled"
+		v.Logger.Info(reason, "session", compID)
+		if err := keeper.Withdraw(ctx, compID, reason); err != nil && !errors.Is(err, session.ErrLoggedOn) {
+			return err
+		}
 	}
 	for slices.Max(keeper.Silence()) > maxSilence && ctx.Err() == nil {
 		time.Sleep(time.Millisecond) // the fences are on their way back from the books

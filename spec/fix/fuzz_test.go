@@ -106,7 +106,7 @@ func checkDigest(t *testing.T, m *fix.Message) {
 func checkTaken(t *testing.T, d fix.Dialect, m *fix.Message, masked []byte) {
 	var again fix.Message
 	err := again.Decode(masked, d)
-	if !errors.Is(err, fix.ErrTooLarge) && (err != nil || again.Reject != nil || !reflect.DeepEqual(again.Command, m.Command)) {
+	if err != nil || again.Reject != nil || !reflect.DeepEqual(again.Command, m.Command) {
 		t.Fatalf("masked as %q: %v, %+v", masked, err, again.Reject)
 	}
 	c := m.Command

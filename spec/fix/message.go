@@ -37,13 +37,11 @@ type cell struct {
 
 // Decode fills m from a frame. An error means that the frame is garbled; anything else that is wrong goes in m.Reject.
 // If d is zero, as it may be before a Logon has named the session, BeginString decides the dialect.
+// The limit on size is Frame's, since masking can take a journalled message past it.
 func (m *Message) Decode(frame []byte, d Dialect) error {
 	m.reset(frame)
 	e, _ := readEnvelope(frame)
-	switch {
-	case len(frame) > MaxMessage:
-		return ErrTooLarge
-	case !e.wraps(frame):
+	if !e.wraps(frame) {
 		return ErrBodyLength
 	}
 	m.BeginString, m.MsgType = frame[2:e.version:e.version], e.msgType(frame)

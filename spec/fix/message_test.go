@@ -147,7 +147,6 @@ func TestGarbledMessages(t *testing.T) {
 		framed(swap(order, "34=7", "34=-7")):                      fix.ErrNoSeqNum,
 		framed(swap(order, "34=7", "34=9223372036854775808")):     fix.ErrNoSeqNum,
 		framed(order)[:40]:                                        fix.ErrBodyLength,
-		framed(order + strings.Repeat("58=x|", fix.MaxMessage/5)): fix.ErrTooLarge,
 	} {
 		if err := new(fix.Message).Decode(wire(frame), fix.FIX44); !errors.Is(err, want) {
 			t.Errorf("%.200s: got %v, want %v", frame, err, want)

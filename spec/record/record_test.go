@@ -118,7 +118,7 @@ func TestSectionFollowsTheSchema(t *testing.T) {
 	entryValues := fill(reflect.ValueOf(&entry).Elem(), map[string]reflect.Value{})
 	entry.Shard = 3
 	section := Section{Session: []byte("ALICE"), Epoch: 2, Number: 12, Refused: []uint32{10, 11}, Entries: AppendEntry(nil, &entry)}
-	section.Position = Position{Mark: Mark{Resets: 4, NextOut: 5}, NextIn: 6, Spent: []byte("{}"), Cursors: []Cursor{{}, {Event: 7, Unanswered: 8, Earlier: Link{Number: 3}}}}
+	section.Position = Position{Mark: Mark{Resets: 4, NextOut: 5}, NextIn: 6, Dialect: 2, Spent: []byte("{}"), Cursors: []Cursor{{}, {Event: 7, Unanswered: 8, Earlier: Link{Number: 3}}}}
 	section.Previous.Offset = 9
 	skipValues := fill(reflect.ValueOf(&section.Skip).Elem(), map[string]reflect.Value{})
 

@@ -24,6 +24,7 @@ type Section struct {
 type Position struct {
 	Mark
 	NextIn  uint64
+	Dialect uint8    // of what has been sent since the last reset
 	Cursors []Cursor // by shard
 	Spent   []byte   // between connections: how much of its budgets it had used
 }
@@ -72,6 +73,7 @@ func AppendSection(dst Items, s *Section) Items {
 		}
 		dst = end(nested, from)
 	}
+	dst = putInt(dst, 13, s.Dialect)
 	dst = putBytes(dst, 12, s.Spent)
 	dst = putLink(dst, 8, s.Previous)
 	dst = putLink(dst, 9, s.Skip)
@@ -123,6 +125,8 @@ func DecodeSection(item []byte, s *Section) error {
 			}
 		case 12:
 			s.Spent = f.bytes
+		case 13:
+			s.Dialect = uint8(f.value)
 		case entriesField:
 			s.Entries = rest
 		}

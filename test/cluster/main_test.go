@@ -51,6 +51,7 @@ func TestOnOneSecureMemberOfEach(t *testing.T) {
 		{"cancel on disconnect", testCancelOnDisconnect},
 		{"snapshots", testSnapshots},
 		{"pinning", testPinning},
+		{"a firm's budget", testFirmBudget},
 		{"live drills", testLiveDrills},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(t, under) })

@@ -153,7 +153,7 @@ func (m *member) logOn(ctx context.Context, line *session.Line) bool {
 // greet has the venue send a Logon, and waits for it.
 func (m *member) greet(ctx context.Context, line *session.Line) bool {
 	_, out := line.Numbers()
-	line.Send(build(fmt.Sprintf("35=A 34=%d 49=V 56=%s 52=20000101-00:00:00", out, m.name)), 0)
+	line.Send(build(fmt.Sprintf("35=A 34=%d 49=V 56=%s 52=20000101-00:00:00", out, m.name)))
 	for m.count() < out && ctx.Err() == nil {
 		time.Sleep(2 * time.Millisecond)
 	}
