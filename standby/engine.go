@@ -53,6 +53,8 @@ type Options struct {
 	Log           sequencer.Log // patient
 	Epochs        Epochs
 	SnapshotEvery int
+	// Paired says that the active engine is in this process. It cannot then die alone, and a short stall is only load.
+	Paired bool
 	// Pin, if set, is called on the thread that matches, which then does nothing else.
 	Pin    func() error
 	Logger *slog.Logger

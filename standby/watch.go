@@ -23,6 +23,10 @@ const (
 func (e *Engine) watch(ctx context.Context) error {
 	looks := time.NewTicker(lookEvery)
 	defer looks.Stop()
+	patience := stallLooks
+	if e.Paired {
+		patience = idleLooks
+	}
 	var (
 		offset                        sequencer.Offset
 		stalled, idle, spell, backoff int
@@ -49,7 +53,7 @@ func (e *Engine) watch(ctx context.Context) error {
 		} else if spell > calmLooks {
 			backoff = 0
 		}
-		if seized = seized && active; stalled >= stallLooks<<backoff || idle >= idleLooks {
+		if seized = seized && active; stalled >= patience<<backoff || idle >= idleLooks {
 			if err := e.failOver(ctx, offset); err != nil {
 				return err
 			}

@@ -25,7 +25,7 @@ func (v *Venue) startEngine(ctx, starting context.Context, name string, i int, s
 	node := coord.NewNode(name, coord.Engine, v.Shards[i])
 	options := standby.Options{
 		Node: node.ID, Shard: node.Shard, Log: v.stores.log, Epochs: v.stores.cluster,
-		SnapshotEvery: v.Config.SnapshotEvery, Logger: v.Logger,
+		Paired: v.Part == Whole, SnapshotEvery: v.Config.SnapshotEvery, Logger: v.Logger,
 	}
 	if len(v.CPUs) > 0 {
 		options.Pin = func() error { return pinThread(v.CPUs[i]) }
