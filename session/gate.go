@@ -18,32 +18,24 @@ const (
 
 // Send journals a session message that carries the next outbound number.
 func (l *Line) Send(message []byte) {
-	l.numbering.Lock()
-	defer l.numbering.Unlock()
-	l.send(message)
+	l.renumber(func(*Session) { l.send(message) })
 }
 
 // LogOut sends a Logout, unless one has been sent. Reports stop with it.
 func (l *Line) LogOut(text string) {
-	l.numbering.Lock()
-	defer l.numbering.Unlock()
-	_, next := l.Numbers()
-	l.encoder.SetTime(time.Now())
-	l.send(l.encoder.AppendLogout(nil, next, text))
+	l.renumber(func(s *Session) {
+		l.encoder.SetTime(time.Now())
+		l.send(l.encoder.AppendLogout(nil, s.position.NextOut, text))
+	})
 }
 
 func (l *Line) send(message []byte) {
-	if !l.lock() {
-		return
-	}
-	s := l.session
-	defer s.unlock()
 	if string(fix.MsgType(message)) == "5" {
 		if l.loggedOut {
 			return // the member's Logout was the answer to ours, and needs none
 		}
 		l.loggedOut, l.reporting = true, false
-		s.changed.Broadcast()
+		l.session.changed.Broadcast()
 	}
 	l.number(message, 1)
 }

@@ -147,6 +147,16 @@ func (l *Line) lock() bool {
 	return true
 }
 
+// renumber runs a change to the draft that moves the outbound number, unless the line has ended.
+func (l *Line) renumber(change func(*Session)) {
+	l.numbering.Lock()
+	defer l.numbering.Unlock()
+	if l.lock() {
+		defer l.session.unlock()
+		change(l.session)
+	}
+}
+
 // Numbers returns the next inbound and outbound sequence numbers.
 func (l *Line) Numbers() (in, out uint64) {
 	s := l.session
@@ -157,15 +167,10 @@ func (l *Line) Numbers() (in, out uint64) {
 
 // Reset starts both sequences again at 1. The journal keeps what came before, and reports still owed stay owed.
 func (l *Line) Reset() {
-	l.numbering.Lock()
-	defer l.numbering.Unlock()
-	if !l.lock() {
-		return
-	}
-	s := l.session
-	defer s.unlock()
-	if p := &s.position; p.NextIn > 1 || p.NextOut > 1 {
-		p.Resets, p.NextIn, p.NextOut = p.Resets+1, 1, 1
-		s.add(&record.Entry{Kind: record.Reset, Time: Now()})
-	}
+	l.renumber(func(s *Session) {
+		if p := &s.position; p.NextIn > 1 || p.NextOut > 1 {
+			p.Resets, p.NextIn, p.NextOut = p.Resets+1, 1, 1
+			s.add(&record.Entry{Kind: record.Reset, Time: Now()})
+		}
+	})
 }

@@ -31,36 +31,26 @@ func (r *refusedIDs) has(clOrdID []byte) bool {
 // Refuse answers an order, a cancel or a replace without sequencing it. The request, its answer and the use of its
 // number are one step. The caller keeps QuickFIX/Go from numbering a message meanwhile.
 func (l *Line) Refuse(in Inbound, cmd *book.Command, reason book.Reason, detail string) {
-	l.numbering.Lock()
-	defer l.numbering.Unlock()
-	if !l.lock() {
-		return
-	}
-	s := l.session
-	defer s.unlock()
-	s.add(&record.Entry{Kind: record.Received, Time: in.Time, Data: in.Data})
-	cmd.Time = in.Time
-	l.encoder.SetTime(time.Now())
-	l.scratch = l.encoder.AppendRefusal(l.scratch[:0], s.position.NextOut, cmd, nextExecID(in.Time), reason, detail)
-	l.number(l.scratch, 1)
-	s.position.NextIn = in.MsgSeqNum + 1
-	s.remember(cmd.ClOrdID)
+	l.renumber(func(s *Session) {
+		s.add(&record.Entry{Kind: record.Received, Time: in.Time, Data: in.Data})
+		cmd.Time = in.Time
+		l.encoder.SetTime(time.Now())
+		l.scratch = l.encoder.AppendRefusal(l.scratch[:0], s.position.NextOut, cmd, nextExecID(in.Time), reason, detail)
+		l.number(l.scratch, 1)
+		s.position.NextIn = in.MsgSeqNum + 1
+		s.remember(cmd.ClOrdID)
+	})
 }
 
 // Reject is Send for a Reject that uses up a message's number. The two are one step, so no crash leaves a message
 // rejected and yet still expected. clOrdID is that of an order or a replace.
 func (l *Line) Reject(message []byte, nextIn uint64, clOrdID []byte) {
-	l.numbering.Lock()
-	defer l.numbering.Unlock()
-	if !l.lock() {
-		return
-	}
-	s := l.session
-	defer s.unlock()
-	l.number(message, 1)
-	if s.position.NextIn = nextIn; len(clOrdID) > 0 {
-		s.remember(clOrdID)
-	}
+	l.renumber(func(s *Session) {
+		l.number(message, 1)
+		if s.position.NextIn = nextIn; len(clOrdID) > 0 {
+			s.remember(clOrdID)
+		}
+	})
 }
 
 func (s *Session) remember(clOrdID []byte) {

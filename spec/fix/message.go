@@ -106,7 +106,8 @@ func (m *Message) readFields(s *scanner) {
 		case m.seen.has(i):
 			m.faultRepeated(tag)
 		default:
-			c, ok := &m.cells[i], false
+			var ok bool
+			c := &m.cells[i]
 			c.start, c.end = int32(value), int32(end)
 			m.seen |= 1 << i
 			if c.number, ok = m.check(&l.rules[i], s.buf[value:end]); ok {

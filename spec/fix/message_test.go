@@ -140,13 +140,13 @@ func TestMessagesThatAreNotRequests(t *testing.T) {
 
 func TestGarbledMessages(t *testing.T) {
 	for frame, want := range map[string]error{
-		framed(header + "35=0|"):                                  fix.ErrNoMsgType,
-		framed("35=|" + header):                                   fix.ErrNoMsgType,
-		framed(swap(order, "34=7|", "")):                          fix.ErrNoSeqNum,
-		framed(swap(order, "34=7", "34=")):                        fix.ErrNoSeqNum,
-		framed(swap(order, "34=7", "34=-7")):                      fix.ErrNoSeqNum,
-		framed(swap(order, "34=7", "34=9223372036854775808")):     fix.ErrNoSeqNum,
-		framed(order)[:40]:                                        fix.ErrBodyLength,
+		framed(header + "35=0|"):                              fix.ErrNoMsgType,
+		framed("35=|" + header):                               fix.ErrNoMsgType,
+		framed(swap(order, "34=7|", "")):                      fix.ErrNoSeqNum,
+		framed(swap(order, "34=7", "34=")):                    fix.ErrNoSeqNum,
+		framed(swap(order, "34=7", "34=-7")):                  fix.ErrNoSeqNum,
+		framed(swap(order, "34=7", "34=9223372036854775808")): fix.ErrNoSeqNum,
+		framed(order)[:40]:                                    fix.ErrBodyLength,
 	} {
 		if err := new(fix.Message).Decode(wire(frame), fix.FIX44); !errors.Is(err, want) {
 			t.Errorf("%.200s: got %v, want %v", frame, err, want)

@@ -21,7 +21,7 @@ import (
 )
 
 var (
-	rounds   = flag.Int("rounds", 5, "how many times to measure each; the median is reported")
+	rounds   = flag.Int("rounds", 3, "how many times to measure each; the median is reported")
 	only     = flag.String("only", "speed,memory,neighbour", "the parts to run")
 	external = flag.String("driver", "", "a load generator to use in place of the built-in one; see driveWith")
 	isolated = flag.String("isolated", "", "(internal) the folder of built programs, once inside the network namespace")
