@@ -28,6 +28,18 @@ func (t *intake) send(message []byte) {
 	t.link.line.Send(message)
 }
 
+// complete adds to a reject what QuickFIX/Go could not tell from the digest: the way back to a third party, and
+// that a field which it found missing was there without a value.
+func (t *intake) complete(reject *quickfix.Message) {
+	for tag, value := range fix.ReverseRoute(t.current.raw) {
+		reject.Header.SetString(quickfix.Tag(tag), string(value))
+	}
+	tag, err := reject.Body.GetInt(371)
+	if fault := t.current.msg.Reject; err == nil && fault != nil && fault.Tag == tag && fault.Reason == fix.TagWithoutValue {
+		reject.Body.SetInt(373, fault.Reason).SetString(58, fault.Text)
+	}
+}
+
 // reject sees to it that a rejected request cannot come back through a resend and trade: its reject uses up its
 // number, and where it cannot, there is no reject.
 func (t *intake) reject(message []byte) {

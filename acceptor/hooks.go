@@ -14,8 +14,13 @@ type (
 	eventLog    struct{ *member }
 )
 
-func (application) OnCreate(quickfix.SessionID)                   {}
-func (application) ToAdmin(*quickfix.Message, quickfix.SessionID) {}
+func (application) OnCreate(quickfix.SessionID) {}
+
+func (a application) ToAdmin(msg *quickfix.Message, _ quickfix.SessionID) {
+	if msg.IsMsgTypeOf("3") {
+		a.current.Load().intake.complete(msg)
+	}
+}
 
 func (a application) OnLogon(quickfix.SessionID) {
 	l := a.current.Load()
@@ -27,10 +32,12 @@ func (a application) OnLogon(quickfix.SessionID) {
 func (a application) OnLogout(quickfix.SessionID) { a.current.Load().intake.leave() }
 
 func (a application) ToApp(msg *quickfix.Message, _ quickfix.SessionID) error {
-	if l := a.current.Load(); msg == l.sentinel {
+	l := a.current.Load()
+	if msg == l.sentinel {
 		l.send()
 		return quickfix.ErrDoNotSend
 	}
+	l.intake.complete(msg) // QuickFIX/Go's only application message is a BusinessMessageReject
 	return nil
 }
 

@@ -33,6 +33,8 @@ var Dictionary = []Field{
 	{Tag: 129, Name: "DeliverToSubID", Type: String, In: always},
 	{Tag: 142, Name: "SenderLocationID", Type: String, In: always},
 	{Tag: 143, Name: "TargetLocationID", Type: String, In: always},
+	{Tag: 144, Name: "OnBehalfOfLocationID", Type: String, In: always},
+	{Tag: 145, Name: "DeliverToLocationID", Type: String, In: always},
 	{Tag: 1128, Name: "ApplVerID", Type: String, In: only50, Values: applVerIDs},
 
 	// Session messages and rejects.
