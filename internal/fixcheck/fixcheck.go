@@ -103,14 +103,20 @@ func loader(app, transport string) func() (Standard, error) {
 }
 
 func parse(name string) (*datadictionary.DataDictionary, error) {
-	dir, err := moduleDir()
+	dir, err := ModuleDir()
 	if err != nil {
-		return nil, fmt.Errorf("finding QuickFIX/Go's module: %w", err)
+		return nil, err
 	}
 	return datadictionary.Parse(filepath.Join(dir, "spec", name))
 }
 
+// ModuleDir finds QuickFIX/Go's module, whose spec folder has the standard dictionaries.
+func ModuleDir() (string, error) { return moduleDir() }
+
 var moduleDir = sync.OnceValues(func() (string, error) {
 	out, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/quickfixgo/quickfix").Output()
-	return strings.TrimSpace(string(out)), err
+	if err != nil {
+		return "", fmt.Errorf("finding QuickFIX/Go's module: %w", err)
+	}
+	return strings.TrimSpace(string(out)), nil
 })

@@ -84,9 +84,14 @@ func (m *Member) wrap(terms []term) []byte {
 		return fmt.Sprintf("%d=%s\x01", tag, usual)
 	}
 	message := append([]byte(field(8, m.Dialect.BeginString())+field(9, strconv.Itoa(len(body)))), body...)
+	return append(message, field(10, CheckSum(message))...)
+}
+
+// CheckSum is the value of tag 10 for the bytes before it.
+func CheckSum(message []byte) string {
 	var sum byte
 	for _, c := range message {
 		sum += c
 	}
-	return append(message, field(10, fmt.Sprintf("%03d", sum))...)
+	return fmt.Sprintf("%03d", sum)
 }

@@ -18,8 +18,10 @@ type Inbox struct {
 	lossy    bool               // messages may have been lost since the last Logon
 }
 
-// gapFilled is the types of message that are not resent.
-var gapFilled = []string{"0", "1", "2", "4", "5", "A"}
+// GapFilled reports whether the message is of a type that is not resent.
+func (m Message) GapFilled() bool {
+	return slices.Contains([]string{"0", "1", "2", "4", "5", "A"}, m.Get(35))
+}
 
 func (in *Inbox) restart() { in.NextIn, in.numbered = 1, map[uint64]Message{} }
 
@@ -54,7 +56,7 @@ func (in *Inbox) admitResent(seq uint64, msg Message) error {
 	}
 	if msg.Get(35) == "4" {
 		for n := seq; n < after(msg); n++ {
-			if original := in.numbered[n]; original != nil && !slices.Contains(gapFilled, original.Get(35)) {
+			if original := in.numbered[n]; original != nil && !original.GapFilled() {
 				return fmt.Errorf("%s is a gap fill over %s", msg, original)
 			}
 		}
