@@ -15,8 +15,8 @@ cluster: build ## Three brokers, three etcd members, two gateways and two engine
 test: ## Needs only Go
 	go test ./...
 
-test-cluster: ## On real Apache Kafka and etcd, which it fetches and starts; needs Java 17 and Maven
-	go test -tags cluster -count=1 -p 1 -timeout 15m ./test/cluster/... ./throttle/redis/...
+test-cluster: ## On real Apache Kafka and etcd, and with members' FIX engines; needs JDK 17, Maven, g++ and libquickfix-dev
+	go test -tags cluster -count=1 -p 1 -timeout 15m ./test/cluster/... ./test/engines/... ./throttle/redis/...
 
 sim: ## Thousands of seeded schedules of faults; `make test` runs a hundred
 	go test ./test/sim -count=1 -timeout 1h -run TestSchedules -schedules 5000

@@ -29,6 +29,8 @@ type Command struct {
 	Dir     string
 	Env     []string // on top of ours, as NAME=value
 	LogFile string   // if set, its output is added to this file
+
+	Stdin, Stdout *os.File // if set, they stand in place of no input, and of its share of the output
 }
 
 // Start starts the command. Kill, Terminate or Expect must follow it.
@@ -40,6 +42,12 @@ func (c Command) Start() (*Process, error) {
 	cmd := exec.Command(c.Args[0], c.Args[1:]...)
 	cmd.Dir, cmd.Env, cmd.SysProcAttr = c.Dir, append(os.Environ(), c.Env...), attributes()
 	cmd.Stdout, cmd.Stderr = output, output
+	if c.Stdin != nil {
+		cmd.Stdin = c.Stdin
+	}
+	if c.Stdout != nil {
+		cmd.Stdout = c.Stdout
+	}
 	p, started := &Process{name: c.Name, cmd: cmd, output: output, exited: make(chan struct{})}, make(chan error)
 	go p.supervise(started)
 	if err := <-started; err != nil {

@@ -29,9 +29,8 @@ type Venue struct {
 	Dir, ConfigFile, DataDir string
 	FIX, Admin               string // addresses
 
-	password string
-	tls      *tls.Config
-	ports    child.Ports
+	tls   *tls.Config
+	ports child.Ports
 }
 
 // Options choose a venue.
@@ -40,6 +39,7 @@ type Options struct {
 	Shards        int                // one, if zero
 	SnapshotEvery int                // the venue's default, if zero
 	Secure        bool               // members need TLS and a password
+	Password      string             // members need it, even without TLS; if empty, Secure makes one up
 	Firm          string             // of every session; if empty, each is its own
 	Services      *services.Services // nil for the embedded log and etcd
 	Demo          bool               // the demo's instruments and sessions in place of these
@@ -101,13 +101,16 @@ func (v *Venue) text() (string, error) {
 		fmt.Fprintf(&text, "snapshot_every: %d\n", v.SnapshotEvery)
 	}
 	fmt.Fprintf(&text, "fix:\n  listen: %q\n", v.FIX)
-	var credential string
 	if v.Secure {
 		server, err := v.secure()
 		if err != nil {
 			return "", err
 		}
 		fmt.Fprintf(&text, "  tls: {cert_file: %q, key_file: %q}\n", server.CertFile, server.KeyFile)
+	}
+	var credential string
+	if v.Password != "" {
+		v.Env = append([]string{passwordEnv + "=" + v.Password}, v.Env...)
 		credential = ", password_env: " + passwordEnv
 	}
 	text.WriteString("instruments:\n")
@@ -128,8 +131,7 @@ func (v *Venue) secure() (testcert.Pair, error) {
 	if err != nil {
 		return testcert.Pair{}, err
 	}
-	v.password, v.tls = rand.Text(), authority.ClientConfig()
-	v.Env = append([]string{passwordEnv + "=" + v.password}, v.Env...)
+	v.Password, v.tls = cmp.Or(v.Password, rand.Text()), authority.ClientConfig()
 	return authority.Server()
 }
 
@@ -150,7 +152,7 @@ func (v *Venue) Traders(seed uint64, heartBtInt time.Duration) []trader.Config {
 	for i, s := range sessions {
 		configs[i] = trader.Config{
 			CompID: s.CompID, VenueCompID: v.CompID, Dialect: s.Version, Gateways: []string{v.FIX},
-			Password: v.password, TLS: v.tls, HeartBtInt: heartBtInt,
+			Password: v.Password, TLS: v.tls, HeartBtInt: heartBtInt,
 			Seed: seed + uint64(i), Instruments: v.Instruments(), Window: 8 << i,
 		}
 	}

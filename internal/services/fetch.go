@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -20,26 +21,26 @@ import (
 )
 
 //go:embed pom.xml
-var pom []byte
+var kafkaPOM []byte
 
 // ErrToolMissing means that Kafka cannot run on this machine as it is.
 var ErrToolMissing = errors.New("a local Kafka needs Java 17 or later, and Maven to fetch it once (Debian: apt install default-jre-headless maven)")
 
 // KafkaVersion is the release of Apache Kafka that is run.
 func KafkaVersion() string {
-	return string(regexp.MustCompile(`kafka_2\.13</artifactId>\s*<version>([^<]+)`).FindSubmatch(pom)[1])
+	return string(regexp.MustCompile(`kafka_2\.13</artifactId>\s*<version>([^<]+)`).FindSubmatch(kafkaPOM)[1])
 }
 
-// kafkaClassPath has Maven fetch Kafka, unless every jar of an earlier run is still there.
-func kafkaClassPath(ctx context.Context) (string, error) {
+// ClassPath has Maven fetch what a POM depends on, unless every jar of an earlier run is still there.
+func ClassPath(ctx context.Context, name string, pom []byte) (string, error) {
 	if err := need("java"); err != nil {
 		return "", err
 	}
 	cache, err := os.UserCacheDir()
 	if err != nil {
-		return "", fmt.Errorf("finding a folder for Kafka's class path: %w", err)
+		return "", fmt.Errorf("finding a folder for the class path of %s: %w", name, err)
 	}
-	dir := filepath.Join(cache, "fixvenue", fmt.Sprintf("kafka-%.6x", sha256.Sum256(pom)))
+	dir := filepath.Join(cache, "fixvenue", fmt.Sprintf("%s-%.6x", strings.ToLower(name), sha256.Sum256(pom)))
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
 	}
@@ -57,7 +58,7 @@ func kafkaClassPath(ctx context.Context) (string, error) {
 		return "", err
 	}
 	args := []string{"mvn", "-q", "-B", "-f", pomFile, "dependency:build-classpath", "-Dmdep.outputFile=" + listFile}
-	err = child.Command{Name: "Maven, fetching Kafka", Args: args, Dir: dir}.Run(ctx)
+	err = child.Command{Name: "Maven, fetching " + name, Args: args, Dir: dir}.Run(ctx)
 	return readClassPath(listFile), err
 }
 

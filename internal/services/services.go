@@ -29,7 +29,7 @@ type Options struct {
 
 // Start returns once every member serves clients. Data and logs go in dir. ctx bounds only the start.
 func Start(ctx context.Context, dir string, options Options) (*Services, error) {
-	classPath, err := kafkaClassPath(ctx)
+	classPath, err := ClassPath(ctx, "Kafka", kafkaPOM)
 	if err != nil {
 		return nil, err
 	}
