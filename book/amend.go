@@ -43,6 +43,9 @@ func (m *Market) replace(cmd *Command, ref store.Ref, o *order, origClOrdID []by
 	} else {
 		m.lift(o)
 	}
+	if o.extra != 0 || !cmd.plain() {
+		m.setHandling(o, m.restated(cmd, o).Handling)
+	}
 	o.price, o.qty = cmd.Price, cmd.Qty
 	o.side, o.timeInForce = cmp.Or(cmd.Side, o.side), cmp.Or(cmd.TimeInForce, o.timeInForce)
 	m.answer(Replaced, cmd, o).OrigClOrdID = origClOrdID
@@ -68,11 +71,16 @@ func (m *Market) checkAmendment(cmd *Command, o *order) Reason {
 	case cmd.TimeInForce != 0 && !mayRest(o.ordType, cmd.TimeInForce):
 		return UnsupportedTimeInForce
 	}
-	reason := m.instrumentOf(o).checkAmounts(cmd, o.ordType)
-	if reason == 0 && cmd.Qty <= o.cumQty {
+	in := m.instrumentOf(o)
+	switch reason := in.checkAmounts(cmd, o.ordType); {
+	case reason != 0:
+		return reason
+	case cmd.Qty <= o.cumQty:
 		return QtyNotAboveFilled
+	case o.extra != 0 || !cmd.plain():
+		return m.checkRehandling(in, cmd, o)
 	}
-	return reason
+	return 0
 }
 
 // contradicts reports whether a request describes some other order. A field that it leaves out says nothing.

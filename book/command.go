@@ -25,6 +25,7 @@ type Command struct {
 	// Fault is a reason to refuse the request that the gateway found. The book still gives the answer,
 	// because only it knows whether the ClOrdID belongs to a live order.
 	Fault Reason
+	Handling
 
 	TickSize           Price // List
 	LotSize            Qty   // List

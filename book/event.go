@@ -27,6 +27,7 @@ type Event struct {
 	LeavesQty   Qty
 	AvgPx       Price
 	Memo        []byte
+	Handling
 
 	// Traded only.
 	LastPx  Price

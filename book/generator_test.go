@@ -86,7 +86,18 @@ func (g *generator) request(cmd *book.Command) {
 			cmd.Price += book.Price(g.prices / 2 * 2)
 		}
 	}
+	g.handle(cmd)
 	g.sent = append(g.sent, *cmd)
+}
+
+// handle gives some orders terms that are not plain. Half of the amendments repeat those of their order.
+func (g *generator) handle(cmd *book.Command) {
+	if g.oneIn(2) {
+		cmd.Handling = book.Handling{}
+	}
+	if g.oneIn(12) {
+		cmd.PostOnly = true
+	}
 }
 
 func (g *generator) recent() book.Command {

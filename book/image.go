@@ -31,6 +31,7 @@ const (
 	sessionRecord    = 'S'
 	refusalRecord    = 'R' // the ClOrdID of a refused Cancel or Replace
 	aliasRecord      = 'A' // a superseded ClOrdID of an order that is still to come
+	extraRecord      = 'X' // the rest of the next order, if it is not plain
 	orderRecord      = 'O' // an order with its latest ClOrdID
 	queueRecord      = 'Q' // the next open order in time priority at its price
 )
@@ -39,7 +40,7 @@ const (
 func (m *Market) Freeze() *Image {
 	image := &Image{
 		header:      m.header,
-		records:     records{m.orders.Freeze(), m.names.Freeze(), m.texts.Freeze(), m.retired.Freeze()},
+		records:     records{m.orders.Freeze(), m.names.Freeze(), m.texts.Freeze(), m.retired.Freeze(), m.extras.Freeze()},
 		instruments: m.instruments.all,
 		sessions:    make([]session, len(m.sessions.all)),
 	}
@@ -96,15 +97,12 @@ func (im *Image) write(w *blocks.Writer) {
 }
 
 func (im *Image) writeSession(w *blocks.Writer, s *session) {
-	var cancelOnDisconnect byte
-	if s.cancelOnDisconnect {
-		cancelOnDisconnect = 1
-	} else if s.openCount+s.retired.Len() == 0 {
+	if !s.cancelOnDisconnect && s.openCount+s.retired.Len() == 0 {
 		return
 	}
 	w.Byte(sessionRecord)
 	w.Bytes(s.compID)
-	w.Byte(cancelOnDisconnect)
+	w.Bool(s.cancelOnDisconnect)
 	w.EndRecord()
 
 	for ref := range im.retired.All(s.retired) {
@@ -133,10 +131,14 @@ func (im *Image) writeName(w *blocks.Writer, tag byte, n *name) {
 }
 
 func (im *Image) writeOrder(w *blocks.Writer, o *order) {
-	im.writeName(w, orderRecord, im.names.At(o.name))
+	if o.extra != 0 {
+		writeExtra(w, im.extras.At(o.extra))
+	}
+	n := im.names.At(o.name)
+	im.writeName(w, orderRecord, n)
 	writeUints(w, uint64(o.number), uint64(o.price), uint64(o.qty), uint64(o.cumQty),
 		o.notional.hi, o.notional.lo, uint64(o.entered))
-	writeBytes(w, byte(o.side), byte(o.ordType), byte(o.timeInForce), byte(o.status), byte(o.refusal))
+	writeBytes(w, byte(o.side), byte(o.ordType), byte(o.timeInForce), byte(o.status), byte(n.refusal))
 	w.Bytes(im.texts.Bytes(o.symbol))
 	w.Bytes(im.texts.Bytes(o.memo))
 }

@@ -69,6 +69,7 @@ func TestHash(t *testing.T) {
 		{"sees the event count", nil, []string{"- tick"}, false},
 		{"sees the day", []string{"- tick"}, []string{"- tick at=24h"}, false},
 		{"sees a memo", []string{a}, []string{a + " memo=m"}, false},
+		{"sees post-only", []string{a}, []string{a + " post-only"}, false},
 		{"sees cancel on disconnect", []string{"A logon"}, []string{"A logon cancel-on-disconnect"}, false},
 		{
 			"sees time priority alone",

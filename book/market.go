@@ -50,6 +50,7 @@ type records struct {
 	names   store.Slab[name]
 	texts   store.Texts
 	retired store.Queues
+	extras  store.Slab[extra]
 }
 
 // IDsPerShard is the distance between the OrderIDs, ExecIDs and TradeIDs of one shard and the next.

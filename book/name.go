@@ -15,7 +15,7 @@ type name struct {
 	long    store.Text // the ClOrdID, if it does not fit in short
 
 	refused CommandKind // with refusal, what to say again if a refused Cancel or Replace is resent
-	refusal Reason
+	refusal Reason      // also why the order of this name was refused
 
 	length uint8
 	short  [29]byte // saves most lookups a cache miss

@@ -7,11 +7,15 @@ func (m *Market) newOrder(s *session, cmd *Command, key nameKey) {
 	o.session, o.entered = s.position, dayOf(m.time)
 	o.side, o.ordType, o.timeInForce = cmd.Side, cmd.OrdType, cmd.TimeInForce
 	o.price, o.qty, o.memo = cmd.price(), cmd.Qty, m.texts.Add(cmd.memo())
-	o.name, _ = m.addName(s, key, ref)
+	var n *name
+	o.name, n = m.addName(s, key, ref)
+	if !cmd.plain() {
+		m.setHandling(o, cmd.Handling)
+	}
 
 	in := m.instruments.find(cmd.Symbol)
 	if reason := m.checkOrder(s, in, cmd); reason != 0 {
-		o.status, o.refusal = StatusRejected, reason
+		o.status, n.refusal = StatusRejected, reason
 		o.symbol = m.texts.Add(cmd.Symbol[:min(len(cmd.Symbol), MaxSymbolLength)])
 		m.retire(s, o.name, m.stamp())
 		m.refuse(cmd, nil, reason)
@@ -40,6 +44,9 @@ func (m *Market) checkOrder(s *session, in *instrument, cmd *Command) Reason {
 		return UnsupportedTimeInForce
 	}
 	reason := in.checkAmounts(cmd, cmd.OrdType)
+	if reason == 0 && !cmd.plain() {
+		reason = m.checkHandling(in, cmd)
+	}
 	if reason == 0 && s.openCount >= m.bounds.OpenOrders && mayRest(cmd.OrdType, cmd.TimeInForce) {
 		return TooManyOpenOrders
 	}

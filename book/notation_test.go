@@ -36,6 +36,8 @@ var (
 		book.QtyNotAboveFilled: "QtyNotAboveFilled", book.OrderMismatch: "OrderMismatch", book.StaleClOrdID: "Stale",
 		book.TooManyOpenOrders: "TooManyOpenOrders", book.MemoTooLong: "MemoTooLong", book.NotProcessed: "NotProcessed",
 		book.NoLiquidity: "NoLiquidity", book.Disconnected: "Disconnected", book.BadClOrdID: "BadClOrdID",
+		book.ConflictingInstructions: "ConflictingInstructions",
+		book.WouldTake:               "WouldTake",
 	}
 )
 
@@ -56,6 +58,8 @@ func parseCommand(t testing.TB, line string, now book.Time) book.Command {
 			parseSetting(t, &cmd, key, value)
 		case isAmount:
 			cmd.Qty, cmd.Price = book.Qty(number(t, qty)), book.Price(number(t, price))
+		case word == "post-only":
+			cmd.PostOnly = true
 		case word == "resend":
 			cmd.PossResend = true
 		case word == "cancel-on-disconnect":
@@ -112,6 +116,7 @@ func formatEvent(e *book.Event) string {
 	add(e.Qty != 0 || e.Price != 0, "%d@%d", e.Qty, e.Price)
 	add(true, "%s", ordTypes[e.OrdType])
 	add(e.TimeInForce != book.Day, "%s", timesInForce[e.TimeInForce])
+	add(e.PostOnly, "post-only")
 	add(true, "%s", statuses[e.Status])
 	add(e.CumQty != 0 || e.AvgPx != 0, "cum=%d@%d", e.CumQty, e.AvgPx)
 	add(e.LeavesQty != 0, "leaves=%d", e.LeavesQty)

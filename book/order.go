@@ -17,13 +17,13 @@ type order struct {
 	session uint32
 	symbol  store.Text // its instrument's, or its own if it was refused
 	memo    store.Text
+	extra   store.Ref // zero for a plain order
 	entered day
 
 	side        Side
 	ordType     OrdType
 	timeInForce TimeInForce
 	status      OrdStatus
-	refusal     Reason
 }
 
 // orderNumber counts a shard's accepted orders from 1. It is the OrderID without the shard's part.

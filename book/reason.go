@@ -5,28 +5,30 @@ type Reason uint8
 
 // The reasons. Zero is none.
 const (
-	UnknownSymbol          Reason = 1
-	UnknownOrder           Reason = 2
-	DuplicateClOrdID       Reason = 3
-	TooLate                Reason = 4 // the order is already filled, canceled, expired or rejected
-	UnsupportedSide        Reason = 5
-	UnsupportedOrdType     Reason = 6
-	UnsupportedTimeInForce Reason = 7
-	UnsupportedInstruction Reason = 8 // a field that would change how the order trades, such as MinQty
-	BadPrice               Reason = 9 // missing, not positive or too large
-	OffTick                Reason = 10
-	BadQty                 Reason = 11 // missing, not positive or too large
-	OffLot                 Reason = 12
-	QtyNotAboveFilled      Reason = 13 // a Replace to no more than has already traded
-	OrderMismatch          Reason = 14 // Symbol, Side, OrdType or OrderID is not the order's
-	StaleClOrdID           Reason = 15 // OrigClOrdID has since been replaced
-	TooManyOpenOrders      Reason = 16
-	MemoTooLong            Reason = 17
-	NotProcessed           Reason = 18 // its gateway stopped between taking it and sequencing it
-	NoLiquidity            Reason = 19 // what is left of a market, IOC or FOK order
-	Disconnected           Reason = 20 // cancel on disconnect
-	BadClOrdID             Reason = 21 // empty or longer than MaxIDLength, and so not remembered
-	ShardUnavailable       Reason = 22 // from a gateway: the shard has stopped answering
-	Throttled              Reason = 23 // from a gateway
-	BreakerOpen            Reason = 24 // from a gateway: the session's breaker
+	UnknownSymbol           Reason = 1
+	UnknownOrder            Reason = 2
+	DuplicateClOrdID        Reason = 3
+	TooLate                 Reason = 4 // the order is already filled, canceled, expired or rejected
+	UnsupportedSide         Reason = 5
+	UnsupportedOrdType      Reason = 6
+	UnsupportedTimeInForce  Reason = 7
+	UnsupportedInstruction  Reason = 8 // a field that would change how the order trades, such as MinQty
+	BadPrice                Reason = 9 // missing, not positive or too large
+	OffTick                 Reason = 10
+	BadQty                  Reason = 11 // missing, not positive or too large
+	OffLot                  Reason = 12
+	QtyNotAboveFilled       Reason = 13 // a Replace to no more than has already traded
+	OrderMismatch           Reason = 14 // Symbol, Side, OrdType or OrderID is not the order's
+	StaleClOrdID            Reason = 15 // OrigClOrdID has since been replaced
+	TooManyOpenOrders       Reason = 16
+	MemoTooLong             Reason = 17
+	NotProcessed            Reason = 18 // its gateway stopped between taking it and sequencing it
+	NoLiquidity             Reason = 19 // what is left of a market, IOC or FOK order
+	Disconnected            Reason = 20 // cancel on disconnect
+	BadClOrdID              Reason = 21 // empty or longer than MaxIDLength, and so not remembered
+	ShardUnavailable        Reason = 22 // from a gateway: the shard has stopped answering
+	Throttled               Reason = 23 // from a gateway
+	BreakerOpen             Reason = 24 // from a gateway: the session's breaker
+	ConflictingInstructions Reason = 25 // terms that one order cannot have together
+	WouldTake               Reason = 26
 )

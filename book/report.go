@@ -8,6 +8,9 @@ func (m *Market) report(kind EventKind, o *order) *Event {
 	e.OrderID, e.Status = m.orderID(o), o.status
 	e.Side, e.OrdType, e.TimeInForce = o.side, o.ordType, o.timeInForce
 	e.Price, e.Qty, e.CumQty, e.LeavesQty = o.price, o.qty, o.cumQty, o.leavesQty()
+	if o.extra != 0 {
+		e.Handling = m.handling(o)
+	}
 	if o.cumQty > 0 {
 		e.AvgPx = o.notional.per(o.cumQty)
 	}
@@ -24,7 +27,7 @@ func (m *Market) answer(kind EventKind, cmd *Command, o *order) *Event {
 		e.Session, e.Status = cmd.Session, StatusRejected
 		e.Symbol, e.ClOrdID, e.Memo = cmd.Symbol, cmd.ClOrdID, cmd.memo()
 		e.Side, e.OrdType, e.TimeInForce = cmd.Side, cmd.OrdType, cmd.TimeInForce
-		e.Price, e.Qty = cmd.price(), cmd.Qty
+		e.Price, e.Qty, e.Handling = cmd.price(), cmd.Qty, cmd.Handling
 	}
 	e.Request = cmd.Request
 	return e
@@ -49,7 +52,7 @@ func (m *Market) reportStatus(cmd *Command, o *order) {
 	e := m.answer(StatusReported, cmd, o)
 	e.StatusReqID = cmd.StatusReqID
 	if o != nil {
-		e.Reason = o.refusal
+		e.Reason = m.names.At(o.name).refusal
 	} else {
 		e.Reason, e.OrderID = UnknownOrder, cmd.OrderID
 	}

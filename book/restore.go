@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"fixvenue/book/internal/blocks"
+	"fixvenue/book/internal/store"
 )
 
 // restorer rebuilds a market from a snapshot. Checksums catch damage; the checks here keep even
@@ -14,8 +15,9 @@ type restorer struct {
 	*Market
 	in       *blocks.Reader
 	current  *session
-	awaited  int // orders that an alias has named and no record has yet described
-	unqueued int // open orders that have no place in a queue yet
+	extra    store.Ref // of the next order
+	awaited  int       // orders that an alias has named and no record has yet described
+	unqueued int       // open orders that have no place in a queue yet
 	queues   []restoredQueue
 }
 
@@ -76,10 +78,13 @@ func (rs *restorer) readRecord() error {
 		return rs.readInstrument()
 	case sessionRecord:
 		rs.current = rs.session(rs.in.Bytes())
-		rs.current.cancelOnDisconnect = rs.in.Byte() != 0
+		rs.current.cancelOnDisconnect = rs.in.Bool()
 		return nil
 	case refusalRecord, aliasRecord, orderRecord:
 		return rs.readName(tag)
+	case extraRecord:
+		rs.readExtra()
+		return nil
 	case queueRecord:
 		return rs.readQueued()
 	default:

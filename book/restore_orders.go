@@ -58,12 +58,13 @@ func (rs *restorer) await(number orderNumber) (store.Ref, error) {
 func (rs *restorer) readOrder(latest store.Ref) (store.Ref, error) {
 	in := rs.in
 	o := order{
-		name: latest, session: rs.current.position,
+		name: latest, session: rs.current.position, extra: rs.extra,
 		number: orderNumber(in.Uint()), price: Price(in.Uint()), qty: Qty(in.Uint()), cumQty: Qty(in.Uint()),
 		notional: uint128{in.Uint(), in.Uint()}, entered: day(in.Uint()),
 		side: Side(in.Byte()), ordType: OrdType(in.Byte()), timeInForce: TimeInForce(in.Byte()),
-		status: OrdStatus(in.Byte()), refusal: Reason(in.Byte()),
+		status: OrdStatus(in.Byte()),
 	}
+	rs.extra, rs.names.At(latest).refusal = 0, Reason(in.Byte())
 	symbol, memo := in.Bytes(), in.Bytes()
 	if !o.possible() || len(symbol) > MaxSymbolLength || len(memo) > MaxMemoLength {
 		return 0, fmt.Errorf("order %d is impossible", o.number)

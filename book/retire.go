@@ -33,6 +33,9 @@ func (m *Market) forgetOldest(s *session) {
 	} else {
 		m.byNumber.Remove(m.numberHash(o.number), n.order)
 	}
+	if o.extra != 0 {
+		m.extras.Free(o.extra)
+	}
 	m.texts.Free(o.memo)
 	m.orders.Free(n.order)
 }

@@ -107,7 +107,9 @@ func (l *Line) Report(batch *Reports) error {
 
 // membersFault leaves out the refusals that a sound order system also gets.
 func membersFault(reason book.Reason) bool {
-	return !slices.Contains([]book.Reason{book.TooLate, book.NotProcessed, book.ShardUnavailable, book.Throttled, book.BreakerOpen}, reason)
+	return !slices.Contains([]book.Reason{
+		book.TooLate, book.WouldTake, book.NotProcessed, book.ShardUnavailable, book.Throttled, book.BreakerOpen,
+	}, reason)
 }
 
 // cursor is a line's place in one shard's events.

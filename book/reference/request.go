@@ -80,9 +80,9 @@ func (m *Market) amend(s *session) {
 		confirm(book.Canceled)
 		return
 	}
-	losesPriority := c.Price != o.Price || c.Qty >= o.Qty
-	o.Price, o.Qty, o.LeavesQty = c.Price, c.Qty, c.Qty-o.CumQty
-	o.Side, o.TimeInForce = cmp.Or(c.Side, o.Side), cmp.Or(c.TimeInForce, o.TimeInForce)
+	next := m.restated(o)
+	losesPriority := next.Price != o.Price || next.Qty >= o.Qty
+	o.Event = next.Event
 	if len(c.Memo) > 0 {
 		o.Memo = c.Memo
 	}
@@ -138,7 +138,7 @@ func (m *Market) echo() book.Event {
 	c := &m.cmd
 	e := book.Event{
 		Session: c.Session, Symbol: c.Symbol, ClOrdID: c.ClOrdID, Memo: c.Memo, Status: book.StatusRejected,
-		Side: c.Side, OrdType: c.OrdType, TimeInForce: c.TimeInForce, Qty: c.Qty,
+		Side: c.Side, OrdType: c.OrdType, TimeInForce: c.TimeInForce, Qty: c.Qty, Handling: c.Handling,
 	}
 	if c.OrdType != book.MarketOrder {
 		e.Price = c.Price

@@ -113,6 +113,7 @@ func checkTaken(t *testing.T, d fix.Dialect, m *fix.Message, masked []byte) {
 	report := encoder(d).AppendReport(nil, 1, &book.Event{
 		Kind: book.Rejected, Reason: c.Fault, Symbol: c.Symbol, ClOrdID: c.ClOrdID, OrigClOrdID: c.OrigClOrdID,
 		Side: c.Side, OrdType: c.OrdType, TimeInForce: c.TimeInForce, Price: c.Price, Qty: c.Qty, Memo: c.Memo,
+		Handling: c.Handling,
 	})
 	if err := again.Decode(report, d); err != nil || !again.Reject.Business {
 		t.Fatalf("report %q: %v, %+v", report, err, again.Reject)

@@ -1,7 +1,6 @@
 package fix
 
 import (
-	"bytes"
 	"strings"
 
 	"fixvenue/book"
@@ -15,7 +14,6 @@ type instruction struct {
 }
 
 var instructions = []instruction{
-	{tagExecInst, onlyHarmlessExecInsts},
 	{tagStopPx, isZero},
 	{tagMinQty, func(m *Message, tag int) bool { return isZero(m, tag) || m.Command.TimeInForce == book.FOK }},
 	{tagMaxFloor, showsAll},
@@ -40,16 +38,12 @@ var instructions = []instruction{
 	{tagSelfMatchPreventionID, never},
 }
 
-// harmlessExecInsts ask for nothing but what the venue does anyway: not held, work, held, OK to cross, do not
-// increase, do not reduce, reinstate on system failure or on a halt, non-negotiable, customer display, netting, trade
-// along, strict limit, intermarket sweep, external routing allowed or not, and best execution.
-const harmlessExecInsts = "125BEFHJNUVXbfghk"
-
+// instructionTags are the fields that a plain order lacks, whether or not the venue acts on them.
 func instructionTags() (tags []int) {
 	for _, in := range instructions {
 		tags = append(tags, in.tag)
 	}
-	return tags
+	return append(tags, handlingTags...)
 }
 
 func (m *Message) hasUnsupportedInstruction() bool {
@@ -85,15 +79,4 @@ func oneOf(codes string) func(*Message, int) bool {
 
 func isOneOf(value []byte, codes string) bool {
 	return len(value) == 1 && strings.IndexByte(codes, value[0]) >= 0
-}
-
-func onlyHarmlessExecInsts(m *Message, tag int) bool {
-	for rest := m.text(tag); len(rest) > 0; {
-		var code []byte
-		code, rest, _ = bytes.Cut(rest, []byte(" "))
-		if len(code) > 0 && !isOneOf(code, harmlessExecInsts) {
-			return false
-		}
-	}
-	return true
 }

@@ -64,6 +64,12 @@ var Reasons = []ReasonDef{
 		ordOther, cxlOther},
 	{book.Throttled, "THROTTLED", "the request is over a rate limit, and had no effect", ordOther, cxlOther},
 	{book.BreakerOpen, "BREAKER_OPEN", "the session's breaker is open; the request had no effect", ordOther, cxlOther},
+	{book.ConflictingInstructions, "CONFLICTING_INSTRUCTIONS",
+		"the order's type, time in force and instructions do not go together",
+		ordUnsupported, cxlOther},
+	{book.WouldTake, "WOULD_TAKE",
+		"the order is post-only, and would trade at once",
+		ordOther, cxlOther},
 }
 
 // otherReason covers a reason written to the log by a later release.

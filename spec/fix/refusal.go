@@ -8,7 +8,7 @@ func (e *Encoder) AppendRefusal(dst []byte, seq uint64, cmd *book.Command, id bo
 	ev := book.Event{
 		Kind: book.Rejected, Time: cmd.Time, ExecID: id, Reason: reason, Status: book.StatusRejected,
 		Symbol: cmd.Symbol, ClOrdID: cmd.ClOrdID, Side: cmd.Side, OrdType: cmd.OrdType, TimeInForce: cmd.TimeInForce,
-		Price: cmd.Price, Qty: cmd.Qty, Memo: cmd.Memo,
+		Price: cmd.Price, Qty: cmd.Qty, Memo: cmd.Memo, Handling: cmd.Handling,
 	}
 	if cmd.Kind != book.NewOrder {
 		// Only the book knows the order's state. New is the safe guess: Rejected would tell the member that it is gone.

@@ -127,6 +127,9 @@ func (e *Encoder) appendTerms(dst []byte, ev *book.Event) []byte {
 	if timeInForceChars[ev.TimeInForce].Has(e.dialect) {
 		dst = appendChar(dst, "59=", byte(ev.TimeInForce))
 	}
+	if ev.Handling != (book.Handling{}) {
+		dst = e.appendHandling(dst, &ev.Handling)
+	}
 	return dst
 }
 

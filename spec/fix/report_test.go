@@ -110,6 +110,10 @@ func TestEveryReportIsValid(t *testing.T) {
 		book.StatusNew, book.StatusPartiallyFilled, book.StatusFilled, book.StatusCanceled, book.StatusRejected,
 		book.StatusExpired,
 	}
+	handlings := []book.Handling{
+		{},
+		{PostOnly: true},
+	}
 	reasons := append([]fix.ReasonDef{{Reason: 0}, {Reason: 255}}, fix.Reasons...)
 	for _, d := range fix.Dialects {
 		e := encoder(d)
@@ -119,6 +123,7 @@ func TestEveryReportIsValid(t *testing.T) {
 				for i, memo := range []string{"", "57=DESK|", "1=ACC|", parties, "1=ACC|" + parties, dressedMemo} {
 					ev := event(kind, statuses[(i+int(r.Reason))%len(statuses)])
 					ev.Memo, ev.OrigClOrdID, ev.StatusReqID = wire(memo), wire("o"), wire("q")
+					ev.Handling = handlings[i%len(handlings)]
 					events = append(events, ev)
 				}
 				for _, ev := range events {

@@ -56,7 +56,11 @@ func (m *Message) readTerms() {
 	if c.OrdType != book.MarketOrder {
 		c.Price = book.Price(m.amount(tagPrice, book.OffTick, book.BadPrice))
 	}
-	if m.seen&m.layout.instructions != 0 && m.hasUnsupportedInstruction() {
+	if m.seen&m.layout.instructions == 0 {
+		return
+	}
+	m.readHandling()
+	if m.hasUnsupportedInstruction() {
 		m.refuse(book.UnsupportedInstruction)
 	}
 }

@@ -27,6 +27,7 @@ func AppendCommand(dst Items, cmd *book.Command) Items {
 	dst = putInt(dst, 20, cmd.TickSize)
 	dst = putInt(dst, 21, cmd.LotSize)
 	dst = putBool(dst, 22, cmd.CancelOnDisconnect)
+	dst = putBool(dst, 23, cmd.PostOnly)
 	return end(dst, start)
 }
 
@@ -80,6 +81,8 @@ func DecodeCommand(item []byte, cmd *book.Command) error {
 			cmd.LotSize = book.Qty(f.value)
 		case 22:
 			cmd.CancelOnDisconnect = f.value != 0
+		case 23:
+			cmd.PostOnly = f.value != 0
 		}
 	}
 	return f.err

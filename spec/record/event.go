@@ -34,6 +34,7 @@ func AppendEvent(dst Items, ev *book.Event) Items {
 	dst = putInt(dst, 27, ev.Reason)
 	dst = putInt(dst, 28, ev.TickSize)
 	dst = putInt(dst, 29, ev.LotSize)
+	dst = putBool(dst, 30, ev.PostOnly)
 	return end(dst, start)
 }
 
@@ -101,6 +102,8 @@ func DecodeEvent(item []byte, ev *book.Event) error {
 			ev.TickSize = book.Price(f.value)
 		case 29:
 			ev.LotSize = book.Qty(f.value)
+		case 30:
+			ev.PostOnly = f.value != 0
 		}
 	}
 	return f.err

@@ -45,6 +45,9 @@ func (r *Reader) Byte() byte {
 	return 0
 }
 
+// Bool reads a flag.
+func (r *Reader) Bool() bool { return r.Byte() != 0 }
+
 // Uint reads a number.
 func (r *Reader) Uint() uint64 {
 	v, n := binary.Uvarint(r.rest)

@@ -33,6 +33,15 @@ func NewWriter(w io.Writer) *Writer {
 // Byte writes a one-byte field.
 func (w *Writer) Byte(b byte) { w.block = append(w.block, b) }
 
+// Bool writes a flag as one byte.
+func (w *Writer) Bool(set bool) {
+	var b byte
+	if set {
+		b = 1
+	}
+	w.Byte(b)
+}
+
 // Uint writes a number, shorter the smaller it is.
 func (w *Writer) Uint(v uint64) { w.block = binary.AppendUvarint(w.block, v) }
 

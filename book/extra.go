@@ -1,0 +1,22 @@
+package book
+
+// extra is the part of an order that a plain one does without, which keeps the order record small.
+type extra struct {
+	Handling
+}
+
+func (r *records) handling(o *order) Handling {
+	if o.extra == 0 {
+		return Handling{}
+	}
+	return r.extras.At(o.extra).Handling
+}
+
+func (r *records) setHandling(o *order, h Handling) {
+	if o.extra == 0 {
+		var x *extra
+		o.extra, x = r.extras.Alloc()
+		*x = extra{}
+	}
+	r.extras.At(o.extra).Handling = h
+}

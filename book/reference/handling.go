@@ -1,0 +1,25 @@
+package reference
+
+import (
+	"cmp"
+
+	"fixvenue/book"
+)
+
+// restated returns an order as the Replace would leave it.
+func (m *Market) restated(o *order) *order {
+	c, next := &m.cmd, &order{Event: o.Event}
+	next.Price, next.Qty, next.LeavesQty = c.Price, c.Qty, c.Qty-o.CumQty
+	next.Side, next.TimeInForce = cmp.Or(c.Side, o.Side), cmp.Or(c.TimeInForce, o.TimeInForce)
+	next.PostOnly = c.PostOnly || o.PostOnly
+	return next
+}
+
+// checkHandling returns the first rule of book.Handling that an order would break.
+func (m *Market) checkHandling(o *order) book.Reason {
+	in := m.instruments[string(o.Symbol)]
+	return cmp.Or(
+		when(o.PostOnly && !rests(o.OrdType, o.TimeInForce), book.ConflictingInstructions),
+		when(o.PostOnly && len(o.makersAmong(in.resting)) > 0, book.WouldTake),
+	)
+}

@@ -1,0 +1,41 @@
+package fix
+
+import (
+	"bytes"
+
+	"fixvenue/book"
+)
+
+// handlingTags are the fields of a book.Handling.
+var handlingTags = []int{tagExecInst}
+
+// postOnly is the ExecInst that FIX calls Participate don't initiate.
+const postOnly = "6"
+
+// harmlessExecInsts ask for nothing but what the venue does anyway: not held, work, held, OK to cross, do not
+// increase, do not reduce, reinstate on system failure or on a halt, non-negotiable, customer display, netting, trade
+// along, strict limit, intermarket sweep, external routing allowed or not, and best execution.
+const harmlessExecInsts = "125BEFHJNUVXbfghk"
+
+func (m *Message) readHandling() {
+	m.readExecInst()
+}
+
+func (m *Message) readExecInst() {
+	for rest := m.text(tagExecInst); len(rest) > 0; {
+		var code []byte
+		code, rest, _ = bytes.Cut(rest, []byte(" "))
+		if string(code) == postOnly {
+			m.Command.PostOnly = true
+		} else if len(code) > 0 && !isOneOf(code, harmlessExecInsts) {
+			m.refuse(book.UnsupportedInstruction)
+		}
+	}
+}
+
+func (e *Encoder) appendHandling(dst []byte, h *book.Handling) []byte {
+	if h.PostOnly {
+		dst = appendText(dst, "18=", postOnly)
+	}
+	return dst
+}
