@@ -96,6 +96,9 @@ func (g *generator) handle(cmd *book.Command) {
 		cmd.Handling = book.Handling{}
 	}
 	if g.oneIn(12) {
+		cmd.MinQty = book.Qty(g.intN(12) - 1)
+	}
+	if g.oneIn(12) {
 		cmd.PostOnly = true
 	}
 }

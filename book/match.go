@@ -12,7 +12,9 @@ func (m *Market) execute(in *instrument, ref store.Ref, o *order) {
 	if o.ordType == LimitOrder {
 		limit = opposite.rank(o.price)
 	}
-	if o.timeInForce != FOK || opposite.offers(o.qty, limit) {
+	least := m.leastFill(o)
+	enough := least == 0 || opposite.offers(least, limit)
+	if enough {
 		for o.open() {
 			l := opposite.bestWithin(limit)
 			if l == nil {
@@ -24,12 +26,23 @@ func (m *Market) execute(in *instrument, ref store.Ref, o *order) {
 	switch {
 	case !o.open():
 		m.close(o, StatusFilled)
-	case mayRest(o.ordType, o.timeInForce):
+	case enough && mayRest(o.ordType, o.timeInForce):
 		m.rest(own, ref, o)
 	default:
 		m.close(o, StatusCanceled)
 		m.report(Canceled, o).Reason = NoLiquidity
 	}
+}
+
+// leastFill is how much of an order must trade at once for any of it to. An order that has traded has met its MinQty.
+func (m *Market) leastFill(o *order) Qty {
+	switch {
+	case o.timeInForce == FOK:
+		return o.qty
+	case o.extra == 0 || o.cumQty > 0:
+		return 0
+	}
+	return min(m.handling(o).MinQty, o.qty)
 }
 
 // trade matches a taker with the oldest order of a level, at that order's price.

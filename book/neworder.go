@@ -45,7 +45,7 @@ func (m *Market) checkOrder(s *session, in *instrument, cmd *Command) Reason {
 	}
 	reason := in.checkAmounts(cmd, cmd.OrdType)
 	if reason == 0 && !cmd.plain() {
-		reason = m.checkHandling(in, cmd)
+		reason = m.checkNewHandling(in, cmd)
 	}
 	if reason == 0 && s.openCount >= m.bounds.OpenOrders && mayRest(cmd.OrdType, cmd.TimeInForce) {
 		return TooManyOpenOrders

@@ -38,6 +38,7 @@ var (
 		book.NoLiquidity: "NoLiquidity", book.Disconnected: "Disconnected", book.BadClOrdID: "BadClOrdID",
 		book.ConflictingInstructions: "ConflictingInstructions",
 		book.WouldTake:               "WouldTake",
+		book.BadMinQty:               "BadMinQty",
 	}
 )
 
@@ -80,6 +81,8 @@ func parseSetting(t testing.TB, cmd *book.Command, key, value string) {
 		cmd.OrderID = book.OrderID(firstID + number(t, value))
 	case "tick":
 		cmd.TickSize = book.Price(number(t, value))
+	case "min":
+		cmd.MinQty = book.Qty(number(t, value))
 	case "lot":
 		cmd.LotSize = book.Qty(number(t, value))
 	case "memo-length":
@@ -116,6 +119,7 @@ func formatEvent(e *book.Event) string {
 	add(e.Qty != 0 || e.Price != 0, "%d@%d", e.Qty, e.Price)
 	add(true, "%s", ordTypes[e.OrdType])
 	add(e.TimeInForce != book.Day, "%s", timesInForce[e.TimeInForce])
+	add(e.MinQty != 0, "min=%d", e.MinQty)
 	add(e.PostOnly, "post-only")
 	add(true, "%s", statuses[e.Status])
 	add(e.CumQty != 0 || e.AvgPx != 0, "cum=%d@%d", e.CumQty, e.AvgPx)

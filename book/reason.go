@@ -12,7 +12,7 @@ const (
 	UnsupportedSide         Reason = 5
 	UnsupportedOrdType      Reason = 6
 	UnsupportedTimeInForce  Reason = 7
-	UnsupportedInstruction  Reason = 8 // a field that would change how the order trades, such as MinQty
+	UnsupportedInstruction  Reason = 8 // a field that would change how the order trades, such as PegOffsetValue
 	BadPrice                Reason = 9 // missing, not positive or too large
 	OffTick                 Reason = 10
 	BadQty                  Reason = 11 // missing, not positive or too large
@@ -23,7 +23,7 @@ const (
 	TooManyOpenOrders       Reason = 16
 	MemoTooLong             Reason = 17
 	NotProcessed            Reason = 18 // its gateway stopped between taking it and sequencing it
-	NoLiquidity             Reason = 19 // what is left of a market, IOC or FOK order
+	NoLiquidity             Reason = 19 // what is left of a market, IOC or FOK order, or one short of its MinQty
 	Disconnected            Reason = 20 // cancel on disconnect
 	BadClOrdID              Reason = 21 // empty or longer than MaxIDLength, and so not remembered
 	ShardUnavailable        Reason = 22 // from a gateway: the shard has stopped answering
@@ -31,4 +31,5 @@ const (
 	BreakerOpen             Reason = 24 // from a gateway: the session's breaker
 	ConflictingInstructions Reason = 25 // terms that one order cannot have together
 	WouldTake               Reason = 26
+	BadMinQty               Reason = 27
 )

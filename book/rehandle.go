@@ -16,5 +16,11 @@ func (m *Market) restated(cmd *Command, o *order) Command {
 // checkRehandling returns what is wrong with the Handling that a Replace would leave an order with.
 func (m *Market) checkRehandling(in *instrument, cmd *Command, o *order) Reason {
 	terms := m.restated(cmd, o)
+	if changes(cmd.MinQty, terms.MinQty) {
+		return BadMinQty
+	}
 	return m.checkHandling(in, &terms)
 }
+
+// changes reports whether a Replace gives a field a new value.
+func changes[T Price | Qty](given, old T) bool { return given != 0 && given != old }

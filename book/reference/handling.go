@@ -20,6 +20,8 @@ func (m *Market) checkHandling(o *order) book.Reason {
 	in := m.instruments[string(o.Symbol)]
 	return cmp.Or(
 		when(o.PostOnly && !rests(o.OrdType, o.TimeInForce), book.ConflictingInstructions),
+		when(o.PostOnly && o.MinQty != 0, book.ConflictingInstructions),
+		when(o.MinQty < 0, book.BadMinQty),
 		when(o.PostOnly && len(o.makersAmong(in.resting)) > 0, book.WouldTake),
 	)
 }

@@ -19,8 +19,10 @@ type order struct {
 func (m *Market) execute(o *order) {
 	in := m.instruments[string(o.Symbol)]
 	makers := o.makersAmong(in.resting)
-	if o.TimeInForce == book.FOK && !enough(makers, o.Qty) {
-		makers = nil
+	short := o.CumQty == 0 && !enough(makers, min(o.MinQty, o.Qty))
+	if short || o.TimeInForce == book.FOK && !enough(makers, o.Qty) {
+		m.cancelUnasked(o, book.NoLiquidity)
+		return
 	}
 	for _, maker := range makers {
 		if o.LeavesQty > 0 {

@@ -28,6 +28,7 @@ func (m *Market) checkOrder(s *session) book.Reason {
 		when(!timesInForce[c.TimeInForce], book.UnsupportedTimeInForce),
 		checkAmount(c.Qty, in.lot, book.BadQty, book.OffLot),
 		when(c.OrdType == book.LimitOrder, checkAmount(c.Price, in.tick, book.BadPrice, book.OffTick)),
+		when(c.MinQty > c.Qty, book.BadMinQty),
 		m.checkHandling(&order{Event: m.echo()}),
 		when(rests(c.OrdType, c.TimeInForce) && len(s.open) >= m.bounds.OpenOrders, book.TooManyOpenOrders),
 	)
@@ -57,6 +58,7 @@ func (m *Market) checkAmendment(o *order) book.Reason {
 		checkAmount(c.Qty, in.lot, book.BadQty, book.OffLot),
 		checkAmount(c.Price, in.tick, book.BadPrice, book.OffTick),
 		when(c.Qty <= o.CumQty, book.QtyNotAboveFilled),
+		when(c.MinQty != 0 && c.MinQty != o.MinQty, book.BadMinQty),
 		m.checkHandling(m.restated(o)),
 	)
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // handlingTags are the fields of a book.Handling.
-var handlingTags = []int{tagExecInst}
+var handlingTags = []int{tagExecInst, tagMinQty}
 
 // postOnly is the ExecInst that FIX calls Participate don't initiate.
 const postOnly = "6"
@@ -19,6 +19,7 @@ const harmlessExecInsts = "125BEFHJNUVXbfghk"
 
 func (m *Message) readHandling() {
 	m.readExecInst()
+	m.Command.MinQty = book.Qty(m.amount(tagMinQty, book.OffLot, book.BadMinQty))
 }
 
 func (m *Message) readExecInst() {
@@ -36,6 +37,9 @@ func (m *Message) readExecInst() {
 func (e *Encoder) appendHandling(dst []byte, h *book.Handling) []byte {
 	if h.PostOnly {
 		dst = appendText(dst, "18=", postOnly)
+	}
+	if h.MinQty != 0 {
+		dst = appendDecimal(dst, "110=", int64(h.MinQty))
 	}
 	return dst
 }

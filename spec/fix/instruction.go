@@ -15,7 +15,6 @@ type instruction struct {
 
 var instructions = []instruction{
 	{tagStopPx, isZero},
-	{tagMinQty, func(m *Message, tag int) bool { return isZero(m, tag) || m.Command.TimeInForce == book.FOK }},
 	{tagMaxFloor, showsAll},
 	{tagMaxShow, showsAll},
 	{tagDisplayQty, showsAll},

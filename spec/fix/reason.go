@@ -39,7 +39,7 @@ var Reasons = []ReasonDef{
 	{book.UnsupportedTimeInForce, "UNSUPPORTED_TIME_IN_FORCE", "the time in force is not supported for this request",
 		ordUnsupported, cxlOther},
 	{book.UnsupportedInstruction, "UNSUPPORTED_INSTRUCTION",
-		"a field such as ExecInst, MinQty or MaxFloor asks for handling that the venue does not offer",
+		"a field such as ExecInst or PegOffsetValue asks for handling that the venue does not offer",
 		ordUnsupported, cxlOther},
 	{book.BadPrice, "BAD_PRICE", "the price is missing, not positive or too large", ordOther, cxlOther},
 	{book.OffTick, "OFF_TICK", "the price is not a multiple of the instrument's tick",
@@ -70,6 +70,9 @@ var Reasons = []ReasonDef{
 	{book.WouldTake, "WOULD_TAKE",
 		"the order is post-only, and would trade at once",
 		ordOther, cxlOther},
+	{book.BadMinQty, "BAD_MIN_QTY",
+		"MinQty is negative, above the order's quantity, or changed by a replace",
+		ordQuantity, cxlOther},
 }
 
 // otherReason covers a reason written to the log by a later release.

@@ -28,6 +28,7 @@ func AppendCommand(dst Items, cmd *book.Command) Items {
 	dst = putInt(dst, 21, cmd.LotSize)
 	dst = putBool(dst, 22, cmd.CancelOnDisconnect)
 	dst = putBool(dst, 23, cmd.PostOnly)
+	dst = putInt(dst, 24, cmd.MinQty)
 	return end(dst, start)
 }
 
@@ -83,6 +84,8 @@ func DecodeCommand(item []byte, cmd *book.Command) error {
 			cmd.CancelOnDisconnect = f.value != 0
 		case 23:
 			cmd.PostOnly = f.value != 0
+		case 24:
+			cmd.MinQty = book.Qty(f.value)
 		}
 	}
 	return f.err

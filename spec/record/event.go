@@ -35,6 +35,7 @@ func AppendEvent(dst Items, ev *book.Event) Items {
 	dst = putInt(dst, 28, ev.TickSize)
 	dst = putInt(dst, 29, ev.LotSize)
 	dst = putBool(dst, 30, ev.PostOnly)
+	dst = putInt(dst, 31, ev.MinQty)
 	return end(dst, start)
 }
 
@@ -104,6 +105,8 @@ func DecodeEvent(item []byte, ev *book.Event) error {
 			ev.LotSize = book.Qty(f.value)
 		case 30:
 			ev.PostOnly = f.value != 0
+		case 31:
+			ev.MinQty = book.Qty(f.value)
 		}
 	}
 	return f.err
