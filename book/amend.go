@@ -37,14 +37,14 @@ func (m *Market) amend(s *session, cmd *Command, key nameKey) {
 
 func (m *Market) replace(cmd *Command, ref store.Ref, o *order, origClOrdID []byte) {
 	in := m.instrumentOf(o)
-	keepsPriority := cmd.Price == o.price && cmd.Qty < o.qty
+	keepsPriority := cmd.Price == o.price && cmd.Qty < o.qty && !m.requeues(cmd, o)
 	if keepsPriority {
 		m.levels.At(o.level).reduce(o.qty - cmd.Qty)
 	} else {
 		m.lift(o)
 	}
 	if o.extra != 0 || !cmd.plain() {
-		m.setHandling(o, m.restated(cmd, o).Handling)
+		m.rehandle(cmd, o)
 	}
 	o.price, o.qty = cmd.Price, cmd.Qty
 	o.side, o.timeInForce = cmp.Or(cmd.Side, o.side), cmp.Or(cmd.TimeInForce, o.timeInForce)

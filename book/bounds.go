@@ -2,7 +2,7 @@ package book
 
 // Bounds limits what one session can make a market hold. They decide events, so replicas must agree on them.
 type Bounds struct {
-	OpenOrders int // past this, an order that could rest is refused with TooManyOpenOrders
+	OpenOrders int // past this, an order that could rest is refused with TooManyOpenOrders; see MaxSlices
 	ClOrdIDs   int // past this many ClOrdIDs that are no longer live, the oldest is forgotten
 	GraceTicks int // a ClOrdID is remembered for this many Ticks after it closes, even if the day rolls
 }

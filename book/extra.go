@@ -3,6 +3,7 @@ package book
 // extra is the part of an order that a plain one does without, which keeps the order record small.
 type extra struct {
 	Handling
+	slice Qty // of a resting iceberg: what may trade before it loses its place
 }
 
 func (r *records) handling(o *order) Handling {

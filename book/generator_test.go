@@ -95,6 +95,9 @@ func (g *generator) handle(cmd *book.Command) {
 	if g.oneIn(2) {
 		cmd.Handling = book.Handling{}
 	}
+	if g.oneIn(6) {
+		cmd.MaxFloor = pick[book.Qty](g, 2, 2, 4, 4, 6, 3, 21, -2, decimal.Max)
+	}
 	if g.oneIn(12) {
 		cmd.MinQty = book.Qty(g.intN(12) - 1)
 	}

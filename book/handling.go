@@ -3,6 +3,7 @@ package book
 // Handling is the terms that few orders have. The zero value is a plain order, and on a Replace changes nothing.
 type Handling struct {
 	MinQty   Qty  // cancel the order unless this much trades when it arrives
+	MaxFloor Qty  // show no more than this at a time
 	PostOnly bool // refuse the order, or a Replace of it, if it would trade at once
 }
 
@@ -25,6 +26,8 @@ func (m *Market) checkHandling(in *instrument, terms *Command) Reason {
 		return ConflictingInstructions
 	case terms.MinQty < 0:
 		return BadMinQty
+	case terms.badMaxFloor(terms.Qty, in.lot):
+		return BadMaxFloor
 	case terms.PostOnly && opposite.bestWithin(opposite.rank(terms.Price)) != nil:
 		return WouldTake
 	}

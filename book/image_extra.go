@@ -5,7 +5,7 @@ import "fixvenue/book/internal/blocks"
 func writeExtra(w *blocks.Writer, x *extra) {
 	w.Byte(extraRecord)
 	w.Bool(x.PostOnly)
-	w.Uint(uint64(x.MinQty))
+	writeUints(w, uint64(x.MinQty), uint64(x.MaxFloor), uint64(x.slice))
 }
 
 // readExtra keeps what it reads for the order that comes next.
@@ -14,5 +14,11 @@ func (rs *restorer) readExtra() {
 	rs.extra, x = rs.extras.Alloc()
 	*x = extra{}
 	x.PostOnly = rs.in.Bool()
-	x.MinQty = Qty(rs.in.Uint())
+	x.MinQty, x.MaxFloor, x.slice = Qty(rs.in.Uint()), Qty(rs.in.Uint()), Qty(rs.in.Uint())
+}
+
+// possibleExtra reports whether matching an order would come to an end.
+func (rs *restorer) possibleExtra(o *order) bool {
+	x := rs.iceberg(o)
+	return x == nil || !o.open() || x.slice > 0 && x.slices(o.qty) <= MaxSlices
 }

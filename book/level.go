@@ -5,7 +5,7 @@ import "fixvenue/book/internal/store"
 // level is the orders that rest at one price. Levels are never frozen, so their addresses do not change.
 type level struct {
 	rank  rank
-	total uint128 // of its orders' LeavesQty
+	total uint128 // of its orders' LeavesQty, hidden or not
 	queue orderList
 
 	ladder        *ladder

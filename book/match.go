@@ -27,6 +27,9 @@ func (m *Market) execute(in *instrument, ref store.Ref, o *order) {
 	case !o.open():
 		m.close(o, StatusFilled)
 	case enough && mayRest(o.ordType, o.timeInForce):
+		if x := m.iceberg(o); x != nil {
+			x.slice = x.MaxFloor
+		}
 		m.rest(own, ref, o)
 	default:
 		m.close(o, StatusCanceled)
@@ -49,6 +52,10 @@ func (m *Market) leastFill(o *order) Qty {
 func (m *Market) trade(taker *order, l *level) {
 	maker := m.orders.At(l.queue.head)
 	qty := min(taker.leavesQty(), maker.leavesQty())
+	iceberg := m.iceberg(maker)
+	if iceberg != nil {
+		qty = min(qty, iceberg.slice)
+	}
 	m.lastTrade++
 	for _, o := range [...]*order{taker, maker} {
 		o.fill(maker.price, qty)
@@ -58,5 +65,7 @@ func (m *Market) trade(taker *order, l *level) {
 	l.reduce(qty)
 	if !maker.open() {
 		m.withdraw(maker, StatusFilled)
+	} else if iceberg != nil {
+		m.drawSlice(l, l.queue.head, iceberg, qty)
 	}
 }

@@ -47,7 +47,7 @@ func (m *Market) checkOrder(s *session, in *instrument, cmd *Command) Reason {
 	if reason == 0 && !cmd.plain() {
 		reason = m.checkNewHandling(in, cmd)
 	}
-	if reason == 0 && s.openCount >= m.bounds.OpenOrders && mayRest(cmd.OrdType, cmd.TimeInForce) {
+	if reason == 0 && s.openCount+cmd.slices(cmd.Qty) > m.bounds.OpenOrders && mayRest(cmd.OrdType, cmd.TimeInForce) {
 		return TooManyOpenOrders
 	}
 	return reason

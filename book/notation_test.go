@@ -39,6 +39,7 @@ var (
 		book.ConflictingInstructions: "ConflictingInstructions",
 		book.WouldTake:               "WouldTake",
 		book.BadMinQty:               "BadMinQty",
+		book.BadMaxFloor:             "BadMaxFloor",
 	}
 )
 
@@ -83,6 +84,8 @@ func parseSetting(t testing.TB, cmd *book.Command, key, value string) {
 		cmd.TickSize = book.Price(number(t, value))
 	case "min":
 		cmd.MinQty = book.Qty(number(t, value))
+	case "floor":
+		cmd.MaxFloor = book.Qty(number(t, value))
 	case "lot":
 		cmd.LotSize = book.Qty(number(t, value))
 	case "memo-length":
@@ -120,6 +123,7 @@ func formatEvent(e *book.Event) string {
 	add(true, "%s", ordTypes[e.OrdType])
 	add(e.TimeInForce != book.Day, "%s", timesInForce[e.TimeInForce])
 	add(e.MinQty != 0, "min=%d", e.MinQty)
+	add(e.MaxFloor != 0, "floor=%d", e.MaxFloor)
 	add(e.PostOnly, "post-only")
 	add(true, "%s", statuses[e.Status])
 	add(e.CumQty != 0 || e.AvgPx != 0, "cum=%d@%d", e.CumQty, e.AvgPx)

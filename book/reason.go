@@ -32,4 +32,5 @@ const (
 	ConflictingInstructions Reason = 25 // terms that one order cannot have together
 	WouldTake               Reason = 26
 	BadMinQty               Reason = 27
+	BadMaxFloor             Reason = 28
 )

@@ -10,6 +10,7 @@ func (m *Market) restated(cmd *Command, o *order) Command {
 		Price: cmd.Price, Qty: cmd.Qty, Handling: old,
 	}
 	terms.PostOnly = cmd.PostOnly || old.PostOnly
+	terms.MaxFloor = cmp.Or(cmd.MaxFloor, old.MaxFloor)
 	return terms
 }
 
@@ -19,7 +20,26 @@ func (m *Market) checkRehandling(in *instrument, cmd *Command, o *order) Reason 
 	if changes(cmd.MinQty, terms.MinQty) {
 		return BadMinQty
 	}
-	return m.checkHandling(in, &terms)
+	reason := m.checkHandling(in, &terms)
+	if reason == 0 && m.owner(o).openCount-m.slices(o)+terms.slices(terms.Qty) > m.bounds.OpenOrders {
+		return TooManyOpenOrders
+	}
+	return reason
+}
+
+// requeues reports whether a Replace changes an order's Handling in a way that costs it its place.
+func (m *Market) requeues(cmd *Command, o *order) bool {
+	old := m.handling(o)
+	return changes(cmd.MaxFloor, old.MaxFloor)
+}
+
+// rehandle gives an order the Handling and the quantity of a Replace, which together decide what it counts for.
+func (m *Market) rehandle(cmd *Command, o *order) {
+	s := m.owner(o)
+	s.openCount -= m.slices(o)
+	m.setHandling(o, m.restated(cmd, o).Handling)
+	o.qty = cmd.Qty
+	s.openCount += m.slices(o)
 }
 
 // changes reports whether a Replace gives a field a new value.

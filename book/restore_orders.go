@@ -66,7 +66,7 @@ func (rs *restorer) readOrder(latest store.Ref) (store.Ref, error) {
 	}
 	rs.extra, rs.names.At(latest).refusal = 0, Reason(in.Byte())
 	symbol, memo := in.Bytes(), in.Bytes()
-	if !o.possible() || len(symbol) > MaxSymbolLength || len(memo) > MaxMemoLength {
+	if !o.possible() || !rs.possibleExtra(&o) || len(symbol) > MaxSymbolLength || len(memo) > MaxMemoLength {
 		return 0, fmt.Errorf("order %d is impossible", o.number)
 	}
 	o.memo = rs.texts.Add(memo)

@@ -13,7 +13,7 @@ type session struct {
 	cancelOnDisconnect bool
 
 	open      orderList
-	openCount int
+	openCount int // an iceberg counts once for each slice
 
 	byClOrdID store.Index // live and retired names
 	retired   store.Queue
@@ -34,7 +34,7 @@ func (m *Market) owner(o *order) *session { return m.sessions.all[o.session] }
 // admit counts an order among its session's open ones.
 func (m *Market) admit(s *session, ref store.Ref, o *order) {
 	m.push(&s.open, inSession, ref, o)
-	s.openCount++
+	s.openCount += m.slices(o)
 }
 
 // close ends an order that is not resting, and starts its ClOrdID on the way to being forgotten.
@@ -42,7 +42,7 @@ func (m *Market) close(o *order, status OrdStatus) {
 	s := m.owner(o)
 	o.status = status
 	m.unlink(&s.open, inSession, o)
-	s.openCount--
+	s.openCount -= m.slices(o)
 	m.retire(s, o.name, m.stamp())
 }
 

@@ -12,6 +12,7 @@ func (m *Market) restated(o *order) *order {
 	next.Price, next.Qty, next.LeavesQty = c.Price, c.Qty, c.Qty-o.CumQty
 	next.Side, next.TimeInForce = cmp.Or(c.Side, o.Side), cmp.Or(c.TimeInForce, o.TimeInForce)
 	next.PostOnly = c.PostOnly || o.PostOnly
+	next.MaxFloor = cmp.Or(c.MaxFloor, o.MaxFloor)
 	return next
 }
 
@@ -22,6 +23,20 @@ func (m *Market) checkHandling(o *order) book.Reason {
 		when(o.PostOnly && !rests(o.OrdType, o.TimeInForce), book.ConflictingInstructions),
 		when(o.PostOnly && o.MinQty != 0, book.ConflictingInstructions),
 		when(o.MinQty < 0, book.BadMinQty),
+		when(o.MaxFloor < 0 || weight(o) > book.MaxSlices, book.BadMaxFloor),
+		when(weight(o) > 1 && o.MaxFloor%in.lot != 0, book.BadMaxFloor),
 		when(o.PostOnly && len(o.makersAmong(in.resting)) > 0, book.WouldTake),
 	)
+}
+
+// weight is what orders count for towards the bound on open ones.
+func weight(orders ...*order) (sum int) {
+	for _, o := range orders {
+		each := cmp.Or(max(o.MaxFloor, 0), max(o.Qty, 1))
+		sum += int(o.Qty / each)
+		if o.Qty%each != 0 {
+			sum++
+		}
+	}
+	return sum
 }

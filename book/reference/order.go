@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 	"time"
@@ -14,6 +15,7 @@ type order struct {
 	entered  time.Time
 	notional big.Int
 	refusal  book.Reason
+	shown    book.Qty // while it rests
 }
 
 func (m *Market) execute(o *order) {
@@ -24,16 +26,14 @@ func (m *Market) execute(o *order) {
 		m.cancelUnasked(o, book.NoLiquidity)
 		return
 	}
-	for _, maker := range makers {
-		if o.LeavesQty > 0 {
-			m.trade(o, maker)
-		}
+	for ; o.LeavesQty > 0 && len(makers) > 0; makers = o.makersAmong(in.resting) {
+		m.trade(o, makers[0])
 	}
 	switch {
 	case o.LeavesQty == 0:
 		m.close(o, book.StatusFilled)
 	case rests(o.OrdType, o.TimeInForce):
-		in.resting = append(in.resting, o)
+		m.show(o)
 	default:
 		m.cancelUnasked(o, book.NoLiquidity)
 	}
@@ -67,7 +67,8 @@ func enough(makers []*order, qty book.Qty) bool {
 
 func (m *Market) trade(taker, maker *order) {
 	m.trades++
-	qty := min(taker.LeavesQty, maker.LeavesQty)
+	qty := min(taker.LeavesQty, maker.LeavesQty, maker.shown)
+	maker.shown -= qty
 	for _, o := range []*order{taker, maker} {
 		o.CumQty += qty
 		o.LeavesQty -= qty
@@ -85,7 +86,15 @@ func (m *Market) trade(taker, maker *order) {
 	}
 	if maker.LeavesQty == 0 {
 		m.close(maker, book.StatusFilled)
+	} else if maker.shown == 0 {
+		m.show(maker)
 	}
+}
+
+// show puts an order, or its next slice, behind all that rest.
+func (m *Market) show(o *order) {
+	in := m.instruments[string(o.Symbol)]
+	in.resting, o.shown = append(without(in.resting, o), o), cmp.Or(o.MaxFloor, o.LeavesQty)
 }
 
 func (m *Market) cancelUnasked(o *order, reason book.Reason) {

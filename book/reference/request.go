@@ -81,7 +81,7 @@ func (m *Market) amend(s *session) {
 		return
 	}
 	next := m.restated(o)
-	losesPriority := next.Price != o.Price || next.Qty >= o.Qty
+	losesPriority := next.Price != o.Price || next.Qty >= o.Qty || next.MaxFloor != o.MaxFloor
 	o.Event = next.Event
 	if len(c.Memo) > 0 {
 		o.Memo = c.Memo

@@ -16,7 +16,7 @@ var (
 
 // checkOrder returns the first rule that a NewOrder breaks.
 func (m *Market) checkOrder(s *session) book.Reason {
-	c := &m.cmd
+	c, o := &m.cmd, &order{Event: m.echo()}
 	in := m.instruments[string(c.Symbol)]
 	if in == nil {
 		return cmp.Or(c.Fault, book.UnknownSymbol)
@@ -29,8 +29,8 @@ func (m *Market) checkOrder(s *session) book.Reason {
 		checkAmount(c.Qty, in.lot, book.BadQty, book.OffLot),
 		when(c.OrdType == book.LimitOrder, checkAmount(c.Price, in.tick, book.BadPrice, book.OffTick)),
 		when(c.MinQty > c.Qty, book.BadMinQty),
-		m.checkHandling(&order{Event: m.echo()}),
-		when(rests(c.OrdType, c.TimeInForce) && len(s.open) >= m.bounds.OpenOrders, book.TooManyOpenOrders),
+		m.checkHandling(o),
+		when(rests(c.OrdType, c.TimeInForce) && weight(s.open...)+weight(o) > m.bounds.OpenOrders, book.TooManyOpenOrders),
 	)
 }
 
@@ -52,14 +52,15 @@ func (m *Market) checkAmendment(o *order) book.Reason {
 	if reason != 0 || c.Kind == book.Cancel {
 		return reason
 	}
-	in := m.instruments[string(o.Symbol)]
+	in, next := m.instruments[string(o.Symbol)], m.restated(o)
 	return cmp.Or(
 		when(c.TimeInForce != 0 && c.TimeInForce != book.Day && c.TimeInForce != book.GTC, book.UnsupportedTimeInForce),
 		checkAmount(c.Qty, in.lot, book.BadQty, book.OffLot),
 		checkAmount(c.Price, in.tick, book.BadPrice, book.OffTick),
 		when(c.Qty <= o.CumQty, book.QtyNotAboveFilled),
 		when(c.MinQty != 0 && c.MinQty != o.MinQty, book.BadMinQty),
-		m.checkHandling(m.restated(o)),
+		m.checkHandling(next),
+		when(weight(m.session().open...)-weight(o)+weight(next) > m.bounds.OpenOrders, book.TooManyOpenOrders),
 	)
 }
 

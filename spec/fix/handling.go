@@ -7,7 +7,7 @@ import (
 )
 
 // handlingTags are the fields of a book.Handling.
-var handlingTags = []int{tagExecInst, tagMinQty}
+var handlingTags = []int{tagExecInst, tagMinQty, tagMaxFloor, tagDisplayQty}
 
 // postOnly is the ExecInst that FIX calls Participate don't initiate.
 const postOnly = "6"
@@ -20,6 +20,22 @@ const harmlessExecInsts = "125BEFHJNUVXbfghk"
 func (m *Message) readHandling() {
 	m.readExecInst()
 	m.Command.MinQty = book.Qty(m.amount(tagMinQty, book.OffLot, book.BadMinQty))
+	m.readMaxFloor(tagMaxFloor)
+	m.readMaxFloor(tagDisplayQty)
+}
+
+// readMaxFloor refuses zero, which asks for an order that is wholly hidden.
+func (m *Message) readMaxFloor(tag int) {
+	if !m.has(tag) {
+		return
+	}
+	c, shown := &m.Command, book.Qty(m.amount(tag, book.BadMaxFloor, book.BadMaxFloor))
+	if shown == 0 {
+		m.refuse(book.BadMaxFloor)
+	} else if c.MaxFloor != 0 && c.MaxFloor != shown {
+		m.refuse(book.ConflictingInstructions)
+	}
+	c.MaxFloor = shown
 }
 
 func (m *Message) readExecInst() {
@@ -40,6 +56,12 @@ func (e *Encoder) appendHandling(dst []byte, h *book.Handling) []byte {
 	}
 	if h.MinQty != 0 {
 		dst = appendDecimal(dst, "110=", int64(h.MinQty))
+	}
+	if h.MaxFloor != 0 {
+		dst = appendDecimal(dst, "111=", int64(h.MaxFloor))
+		if e.dialect == FIX50SP2 {
+			dst = appendDecimal(dst, "1138=", int64(h.MaxFloor))
+		}
 	}
 	return dst
 }

@@ -15,9 +15,7 @@ type instruction struct {
 
 var instructions = []instruction{
 	{tagStopPx, isZero},
-	{tagMaxFloor, showsAll},
 	{tagMaxShow, showsAll},
-	{tagDisplayQty, showsAll},
 	{tagDisplayMethod, oneOf("1")}, // initial
 	{tagCashOrderQty, besideOrderQty},
 	{tagOrderPercent, besideOrderQty},

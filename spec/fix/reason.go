@@ -73,6 +73,9 @@ var Reasons = []ReasonDef{
 	{book.BadMinQty, "BAD_MIN_QTY",
 		"MinQty is negative, above the order's quantity, or changed by a replace",
 		ordQuantity, cxlOther},
+	{book.BadMaxFloor, "BAD_MAX_FLOOR",
+		"the quantity to show is not positive, not a multiple of the lot, or under 1/1000 of the order",
+		ordQuantity, cxlOther},
 }
 
 // otherReason covers a reason written to the log by a later release.

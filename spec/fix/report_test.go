@@ -113,7 +113,7 @@ func TestEveryReportIsValid(t *testing.T) {
 	handlings := []book.Handling{
 		{},
 		{PostOnly: true},
-		{MinQty: decimal.One},
+		{MinQty: decimal.One, MaxFloor: decimal.One},
 	}
 	reasons := append([]fix.ReasonDef{{Reason: 0}, {Reason: 255}}, fix.Reasons...)
 	for _, d := range fix.Dialects {

@@ -58,6 +58,11 @@ func TestOrders(t *testing.T) {
 		{"with a minimum", order + "110=5|", func(c *command) { c.MinQty = 5 * decimal.One }},
 		{"with too fine a minimum", order + "110=0.000000001|", fault(book.OffLot)},
 		{"post-only", order + "18=1 6|", func(c *command) { c.PostOnly = true }},
+		{"with a floor", order + "111=2|", func(c *command) { c.MaxFloor = 2 * decimal.One }},
+		{"with a display quantity", order + "1138=2|", func(c *command) { c.MaxFloor = 2 * decimal.One }},
+		{"with two floors", order + "111=3|1138=2|",
+			func(c *command) { c.MaxFloor, c.Fault = 2*decimal.One, book.ConflictingInstructions }},
+		{"wholly hidden", order + "111=0|", fault(book.BadMaxFloor)},
 		{"for cash", swap(order, "38=10", "152=1000"), func(c *command) { c.Qty, c.Fault = 0, book.UnsupportedInstruction }},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -104,7 +109,7 @@ func TestRequestsAboutAnOrder(t *testing.T) {
 func TestInstructions(t *testing.T) {
 	for want, list := range map[book.Reason]string{
 		0: "18=1,18=1 5 f,99=0,110=0,111=10,210=11,1138=10,1084=1,152=995,516=5,211=0.0,388=0,389=0,423=2,1089=0,1090=0",
-		book.UnsupportedInstruction: "18=G,18=6 G,18=12,99=98,111=9,111=0,210=1,1138=1,1084=4," +
+		book.UnsupportedInstruction: "18=G,18=6 G,18=12,99=98,210=1,1084=4," +
 			"168=" + stamp + ",126=" + stamp + ",432=20270101,1629=5,211=-0.01,1094=2,388=1,389=0.02,423=9,847=1,1100=4," +
 			"1089=5,1090=1,2362=x",
 	} {

@@ -29,6 +29,7 @@ func AppendCommand(dst Items, cmd *book.Command) Items {
 	dst = putBool(dst, 22, cmd.CancelOnDisconnect)
 	dst = putBool(dst, 23, cmd.PostOnly)
 	dst = putInt(dst, 24, cmd.MinQty)
+	dst = putInt(dst, 25, cmd.MaxFloor)
 	return end(dst, start)
 }
 
@@ -86,6 +87,8 @@ func DecodeCommand(item []byte, cmd *book.Command) error {
 			cmd.PostOnly = f.value != 0
 		case 24:
 			cmd.MinQty = book.Qty(f.value)
+		case 25:
+			cmd.MaxFloor = book.Qty(f.value)
 		}
 	}
 	return f.err

@@ -36,6 +36,7 @@ func AppendEvent(dst Items, ev *book.Event) Items {
 	dst = putInt(dst, 29, ev.LotSize)
 	dst = putBool(dst, 30, ev.PostOnly)
 	dst = putInt(dst, 31, ev.MinQty)
+	dst = putInt(dst, 32, ev.MaxFloor)
 	return end(dst, start)
 }
 
@@ -107,6 +108,8 @@ func DecodeEvent(item []byte, ev *book.Event) error {
 			ev.PostOnly = f.value != 0
 		case 31:
 			ev.MinQty = book.Qty(f.value)
+		case 32:
+			ev.MaxFloor = book.Qty(f.value)
 		}
 	}
 	return f.err
