@@ -43,11 +43,14 @@ func (m *Market) replace(cmd *Command, ref store.Ref, o *order, origClOrdID []by
 	} else {
 		m.lift(o)
 	}
+	s := m.owner(o)
+	m.discount(s, o)
 	if o.extra != 0 || !cmd.plain() {
-		m.rehandle(cmd, o)
+		m.setHandling(o, m.restated(cmd, o).Handling)
 	}
 	o.price, o.qty = cmd.Price, cmd.Qty
 	o.side, o.timeInForce = cmp.Or(cmd.Side, o.side), cmp.Or(cmd.TimeInForce, o.timeInForce)
+	m.count(s, ref, o)
 	m.answer(Replaced, cmd, o).OrigClOrdID = origClOrdID
 	if !keepsPriority {
 		m.execute(in, ref, o)

@@ -42,7 +42,7 @@ const (
 	Replace    CommandKind = 3
 	Status     CommandKind = 4
 	List       CommandKind = 5 // open an instrument for trading
-	Tick       CommandKind = 6 // the active engine's clock, which alone rolls the day
+	Tick       CommandKind = 6 // the active engine's clock, which alone rolls the day and expires orders
 	Logon      CommandKind = 7 // record the session's choice of cancel on disconnect
 	Disconnect CommandKind = 8
 	Fence      CommandKind = 9  // the session has a new owner, so its old connection is gone

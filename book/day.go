@@ -49,8 +49,7 @@ func (m *Market) tick() {
 func (m *Market) expire(s *session) {
 	for _, o := range m.from(s.open.head, inSession) {
 		if o.timeInForce == Day && o.entered < m.today {
-			m.withdraw(o, StatusExpired)
-			m.report(Expired, o)
+			m.lapse(o)
 		}
 	}
 }

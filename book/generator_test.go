@@ -98,6 +98,11 @@ func (g *generator) handle(cmd *book.Command) {
 	if g.oneIn(6) {
 		cmd.MaxFloor = pick[book.Qty](g, 2, 2, 4, 4, 6, 3, 21, -2, decimal.Max)
 	}
+	if g.oneIn(8) {
+		const grain = book.Time(2 * time.Second) // so that some expire together
+		cmd.ExpireTime, cmd.ExpireByDate = (g.now/grain+book.Time(g.intN(20)))*grain+1, g.oneIn(2)
+		cmd.TimeInForce = pick(g, book.GTD, book.GTD, book.GTD, cmd.TimeInForce)
+	}
 	if g.oneIn(12) {
 		cmd.MinQty = book.Qty(g.intN(12) - 1)
 	}
@@ -123,7 +128,7 @@ func (g *generator) spoil(cmd *book.Command) {
 	case 3:
 		cmd.OrdType = pick(g, 0, '3', book.MarketOrder)
 	case 4:
-		cmd.TimeInForce = pick(g, 0, '6', book.IOC)
+		cmd.TimeInForce = pick(g, 0, '2', book.IOC, book.GTD)
 	case 5:
 		cmd.Fault = pick(g, book.UnsupportedInstruction, book.NotProcessed)
 	case 6, 7:

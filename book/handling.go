@@ -2,13 +2,15 @@ package book
 
 // Handling is the terms that few orders have. The zero value is a plain order, and on a Replace changes nothing.
 type Handling struct {
-	MinQty   Qty  // cancel the order unless this much trades when it arrives
-	MaxFloor Qty  // show no more than this at a time
-	PostOnly bool // refuse the order, or a Replace of it, if it would trade at once
+	MinQty       Qty  // cancel the order unless this much trades when it arrives
+	MaxFloor     Qty  // show no more than this at a time
+	ExpireTime   Time // of a GTD order
+	ExpireByDate bool // the member named the day that ends at ExpireTime; only echoed
+	PostOnly     bool // refuse the order, or a Replace of it, if it would trade at once
 }
 
 // plain reports whether a request can skip every rule of Handling.
-func (cmd *Command) plain() bool { return cmd.Handling == Handling{} }
+func (cmd *Command) plain() bool { return cmd.Handling == Handling{} && cmd.TimeInForce != GTD }
 
 // checkNewHandling adds the rules for a NewOrder. A Replace may take the quantity below MinQty.
 func (m *Market) checkNewHandling(in *instrument, cmd *Command) Reason {
@@ -28,6 +30,8 @@ func (m *Market) checkHandling(in *instrument, terms *Command) Reason {
 		return BadMinQty
 	case terms.badMaxFloor(terms.Qty, in.lot):
 		return BadMaxFloor
+	case terms.TimeInForce == GTD && terms.ExpireTime <= m.time:
+		return BadExpiry
 	case terms.PostOnly && opposite.bestWithin(opposite.rank(terms.Price)) != nil:
 		return WouldTake
 	}
@@ -35,5 +39,6 @@ func (m *Market) checkHandling(in *instrument, terms *Command) Reason {
 }
 
 func (cmd *Command) conflicts() bool {
-	return cmd.PostOnly && (cmd.MinQty != 0 || !mayRest(cmd.OrdType, cmd.TimeInForce))
+	return cmd.PostOnly && (cmd.MinQty != 0 || !mayRest(cmd.OrdType, cmd.TimeInForce)) ||
+		cmd.ExpireTime != 0 && cmd.TimeInForce != GTD
 }

@@ -20,6 +20,7 @@ type Market struct {
 	// Derived from the above, and left out of snapshots.
 	levels   store.Slab[level]
 	byNumber store.Index
+	expiries agenda
 	hasher   store.Hasher
 	touched  uint32 // keeps the compiler from dropping reads that are made for the cache
 
@@ -80,6 +81,7 @@ func (m *Market) Apply(cmd *Command, out []Event) []Event {
 		m.list(cmd)
 	case Tick:
 		m.tick()
+		m.expireDue()
 	case Logon:
 		m.session(cmd.Session).cancelOnDisconnect = cmd.CancelOnDisconnect
 	case Disconnect, Fence:

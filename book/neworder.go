@@ -40,7 +40,7 @@ func (m *Market) checkOrder(s *session, in *instrument, cmd *Command) Reason {
 		return UnsupportedSide
 	case cmd.OrdType != LimitOrder && cmd.OrdType != MarketOrder:
 		return UnsupportedOrdType
-	case tif != Day && tif != GTC && tif != IOC && tif != FOK:
+	case tif != Day && tif != GTC && tif != GTD && tif != IOC && tif != FOK:
 		return UnsupportedTimeInForce
 	}
 	reason := in.checkAmounts(cmd, cmd.OrdType)

@@ -23,7 +23,7 @@ var (
 	}
 	sides        = map[book.Side]string{book.Buy: "buy", book.Sell: "sell", book.SellShort: "short", book.SellShortExempt: "exempt", '9': "cross"}
 	ordTypes     = map[book.OrdType]string{book.MarketOrder: "market", '3': "stop"}
-	timesInForce = map[book.TimeInForce]string{book.Day: "day", book.GTC: "gtc", book.IOC: "ioc", book.FOK: "fok", '6': "gtd"}
+	timesInForce = map[book.TimeInForce]string{book.Day: "day", book.GTC: "gtc", book.IOC: "ioc", book.FOK: "fok", book.GTD: "gtd", '2': "opening"}
 	statuses     = map[book.OrdStatus]string{
 		book.StatusNew: "new", book.StatusPartiallyFilled: "partial", book.StatusFilled: "filled",
 		book.StatusCanceled: "canceled", book.StatusRejected: "rejected", book.StatusExpired: "expired",
@@ -40,6 +40,7 @@ var (
 		book.WouldTake:               "WouldTake",
 		book.BadMinQty:               "BadMinQty",
 		book.BadMaxFloor:             "BadMaxFloor",
+		book.BadExpiry:               "BadExpiry",
 	}
 )
 
@@ -91,11 +92,9 @@ func parseSetting(t testing.TB, cmd *book.Command, key, value string) {
 	case "memo-length":
 		cmd.Memo = make([]byte, number(t, value))
 	case "at":
-		since, err := time.ParseDuration(value)
-		if err != nil {
-			t.Fatal(err)
-		}
-		cmd.Time = book.Time(since)
+		cmd.Time = instant(t, value)
+	case "until":
+		cmd.ExpireTime = instant(t, value)
 	default:
 		*texts[key] = []byte(value)
 	}
@@ -124,6 +123,7 @@ func formatEvent(e *book.Event) string {
 	add(e.TimeInForce != book.Day, "%s", timesInForce[e.TimeInForce])
 	add(e.MinQty != 0, "min=%d", e.MinQty)
 	add(e.MaxFloor != 0, "floor=%d", e.MaxFloor)
+	add(e.ExpireTime != 0, "until=%s", time.Duration(e.ExpireTime))
 	add(e.PostOnly, "post-only")
 	add(true, "%s", statuses[e.Status])
 	add(e.CumQty != 0 || e.AvgPx != 0, "cum=%d@%d", e.CumQty, e.AvgPx)
@@ -146,6 +146,15 @@ func number(t testing.TB, word string) int64 {
 		t.Fatal(err)
 	}
 	return n
+}
+
+// instant reads a time as the duration since 1970.
+func instant(t testing.TB, word string) book.Time {
+	since, err := time.ParseDuration(word)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return book.Time(since)
 }
 
 // spelled sets into to the value that word stands for, if there is one.

@@ -55,7 +55,7 @@ func (o *order) fill(price Price, qty Qty) {
 
 // mayRest reports whether what is left of such an order stays in the book.
 func mayRest(ordType OrdType, timeInForce TimeInForce) bool {
-	return ordType == LimitOrder && (timeInForce == Day || timeInForce == GTC)
+	return ordType == LimitOrder && (timeInForce == Day || timeInForce == GTC || timeInForce == GTD)
 }
 
 func (s Side) sells() bool { return s == Sell || s == SellShort || s == SellShortExempt }

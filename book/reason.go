@@ -33,4 +33,5 @@ const (
 	WouldTake               Reason = 26
 	BadMinQty               Reason = 27
 	BadMaxFloor             Reason = 28
+	BadExpiry               Reason = 29
 )

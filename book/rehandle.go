@@ -11,6 +11,9 @@ func (m *Market) restated(cmd *Command, o *order) Command {
 	}
 	terms.PostOnly = cmd.PostOnly || old.PostOnly
 	terms.MaxFloor = cmp.Or(cmd.MaxFloor, old.MaxFloor)
+	if cmd.ExpireTime != 0 || terms.TimeInForce != GTD {
+		terms.ExpireTime, terms.ExpireByDate = cmd.ExpireTime, cmd.ExpireByDate
+	}
 	return terms
 }
 
@@ -31,15 +34,6 @@ func (m *Market) checkRehandling(in *instrument, cmd *Command, o *order) Reason 
 func (m *Market) requeues(cmd *Command, o *order) bool {
 	old := m.handling(o)
 	return changes(cmd.MaxFloor, old.MaxFloor)
-}
-
-// rehandle gives an order the Handling and the quantity of a Replace, which together decide what it counts for.
-func (m *Market) rehandle(cmd *Command, o *order) {
-	s := m.owner(o)
-	s.openCount -= m.slices(o)
-	m.setHandling(o, m.restated(cmd, o).Handling)
-	o.qty = cmd.Qty
-	s.openCount += m.slices(o)
 }
 
 // changes reports whether a Replace gives a field a new value.

@@ -65,6 +65,7 @@ const (
 	GTC TimeInForce = '1'
 	IOC TimeInForce = '3'
 	FOK TimeInForce = '4'
+	GTD TimeInForce = '6'
 )
 
 // OrdStatus is FIX's OrdStatus (39).

@@ -2,6 +2,7 @@ package reference
 
 import (
 	"cmp"
+	"slices"
 
 	"fixvenue/book"
 )
@@ -13,6 +14,12 @@ func (m *Market) restated(o *order) *order {
 	next.Side, next.TimeInForce = cmp.Or(c.Side, o.Side), cmp.Or(c.TimeInForce, o.TimeInForce)
 	next.PostOnly = c.PostOnly || o.PostOnly
 	next.MaxFloor = cmp.Or(c.MaxFloor, o.MaxFloor)
+	if next.TimeInForce != book.GTD {
+		next.ExpireTime, next.ExpireByDate = 0, false
+	}
+	if c.ExpireTime != 0 {
+		next.ExpireTime, next.ExpireByDate = c.ExpireTime, c.ExpireByDate
+	}
 	return next
 }
 
@@ -22,9 +29,11 @@ func (m *Market) checkHandling(o *order) book.Reason {
 	return cmp.Or(
 		when(o.PostOnly && !rests(o.OrdType, o.TimeInForce), book.ConflictingInstructions),
 		when(o.PostOnly && o.MinQty != 0, book.ConflictingInstructions),
+		when(o.ExpireTime != 0 && o.TimeInForce != book.GTD, book.ConflictingInstructions),
 		when(o.MinQty < 0, book.BadMinQty),
 		when(o.MaxFloor < 0 || weight(o) > book.MaxSlices, book.BadMaxFloor),
 		when(weight(o) > 1 && o.MaxFloor%in.lot != 0, book.BadMaxFloor),
+		when(o.TimeInForce == book.GTD && o.ExpireTime <= m.cmd.Time, book.BadExpiry),
 		when(o.PostOnly && len(o.makersAmong(in.resting)) > 0, book.WouldTake),
 	)
 }
@@ -39,4 +48,23 @@ func weight(orders ...*order) (sum int) {
 		}
 	}
 	return sum
+}
+
+// expire closes the GTD orders whose time has come.
+func (m *Market) expire() {
+	var due []*order
+	for _, s := range m.sessions {
+		for _, o := range s.open {
+			if o.TimeInForce == book.GTD && o.ExpireTime <= m.cmd.Time {
+				due = append(due, o)
+			}
+		}
+	}
+	slices.SortFunc(due, func(a, b *order) int {
+		return cmp.Or(cmp.Compare(a.ExpireTime, b.ExpireTime), cmp.Compare(a.OrderID, b.OrderID))
+	})
+	for _, o := range due {
+		m.close(o, book.StatusExpired)
+		m.emit(book.Expired, o.Event)
+	}
 }

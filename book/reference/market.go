@@ -57,6 +57,7 @@ func (m *Market) Apply(cmd *book.Command, out []book.Event) []book.Event {
 		m.list()
 	case book.Tick:
 		m.tick()
+		m.expire()
 	case book.Logon:
 		m.session().cancelOnDisconnect = c.CancelOnDisconnect
 	case book.Disconnect, book.Fence:

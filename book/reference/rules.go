@@ -11,7 +11,7 @@ import (
 var (
 	directions   = map[book.Side]int{book.Buy: +1, book.Sell: -1, book.SellShort: -1, book.SellShortExempt: -1}
 	ordTypes     = map[book.OrdType]bool{book.LimitOrder: true, book.MarketOrder: true}
-	timesInForce = map[book.TimeInForce]bool{book.Day: true, book.GTC: true, book.IOC: true, book.FOK: true}
+	timesInForce = map[book.TimeInForce]bool{book.Day: true, book.GTC: true, book.GTD: true, book.IOC: true, book.FOK: true}
 )
 
 // checkOrder returns the first rule that a NewOrder breaks.
@@ -54,7 +54,7 @@ func (m *Market) checkAmendment(o *order) book.Reason {
 	}
 	in, next := m.instruments[string(o.Symbol)], m.restated(o)
 	return cmp.Or(
-		when(c.TimeInForce != 0 && c.TimeInForce != book.Day && c.TimeInForce != book.GTC, book.UnsupportedTimeInForce),
+		when(c.TimeInForce != 0 && !timesInForce[c.TimeInForce] || !rests(o.OrdType, c.TimeInForce), book.UnsupportedTimeInForce),
 		checkAmount(c.Qty, in.lot, book.BadQty, book.OffLot),
 		checkAmount(c.Price, in.tick, book.BadPrice, book.OffTick),
 		when(c.Qty <= o.CumQty, book.QtyNotAboveFilled),

@@ -110,7 +110,7 @@ var Dictionary = []Field{
 	{Tag: 388, Name: "DiscretionInst", Type: Char, In: always},
 	{Tag: 389, Name: "DiscretionOffsetValue", Type: Decimal, In: always},
 	{Tag: 423, Name: "PriceType", Type: Int, In: always},
-	{Tag: 432, Name: "ExpireDate", Type: String, In: always},
+	{Tag: 432, Name: "ExpireDate", Type: Date, In: always},
 	{Tag: 516, Name: "OrderPercent", Type: Decimal, In: since44},
 	{Tag: 847, Name: "TargetStrategy", Type: Int, In: since44},
 	{Tag: 1084, Name: "DisplayMethod", Type: Char, In: only50},

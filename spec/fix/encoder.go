@@ -15,6 +15,7 @@ type Encoder struct {
 	compIDs      string // from the delimiter after MsgSeqNum to "52="
 	sendingTime  stamper
 	transactTime stamper
+	expireTime   stamper
 }
 
 // NewEncoder makes the encoder for messages from sender, which is the venue, to target.
@@ -25,6 +26,7 @@ func NewEncoder(d Dialect, sender, target string, p Precision) *Encoder {
 		compIDs:      "\x0149=" + sender + "\x0156=" + target + "\x0152=",
 		sendingTime:  newStamper(p),
 		transactTime: newStamper(p),
+		expireTime:   newStamper(p),
 	}
 	e.SetTime(time.Unix(0, 0))
 	return e

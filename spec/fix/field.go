@@ -31,6 +31,7 @@ const (
 	Int            // not negative, and at most 18 digits
 	Decimal        // no exponent
 	Timestamp      // UTC, with 0, 3, 6 or 9 decimals
+	Date           // YYYYMMDD
 )
 
 // tagLimit is above every tag in the tables, which are arrays because they are read once for each field on the wire.

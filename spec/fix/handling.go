@@ -7,7 +7,7 @@ import (
 )
 
 // handlingTags are the fields of a book.Handling.
-var handlingTags = []int{tagExecInst, tagMinQty, tagMaxFloor, tagDisplayQty}
+var handlingTags = []int{tagExecInst, tagMinQty, tagMaxFloor, tagDisplayQty, tagExpireTime, tagExpireDate}
 
 // postOnly is the ExecInst that FIX calls Participate don't initiate.
 const postOnly = "6"
@@ -22,6 +22,7 @@ func (m *Message) readHandling() {
 	m.Command.MinQty = book.Qty(m.amount(tagMinQty, book.OffLot, book.BadMinQty))
 	m.readMaxFloor(tagMaxFloor)
 	m.readMaxFloor(tagDisplayQty)
+	m.readExpiry()
 }
 
 // readMaxFloor refuses zero, which asks for an order that is wholly hidden.
@@ -62,6 +63,9 @@ func (e *Encoder) appendHandling(dst []byte, h *book.Handling) []byte {
 		if e.dialect == FIX50SP2 {
 			dst = appendDecimal(dst, "1138=", int64(h.MaxFloor))
 		}
+	}
+	if h.ExpireTime != 0 {
+		dst = e.appendExpiry(dst, h)
 	}
 	return dst
 }

@@ -20,8 +20,6 @@ var instructions = []instruction{
 	{tagCashOrderQty, besideOrderQty},
 	{tagOrderPercent, besideOrderQty},
 	{tagEffectiveTime, never},
-	{tagExpireTime, expiryIsMoot},
-	{tagExpireDate, expiryIsMoot},
 	{tagExposureDuration, expiryIsMoot},
 	{tagPegOffsetValue, isZero},
 	{tagPegPriceType, never},
@@ -63,12 +61,6 @@ func isZero(m *Message, tag int) bool { return m.number(tag) == 0 }
 func showsAll(m *Message, tag int) bool { return m.number(tag) >= int64(m.Command.Qty) }
 
 func besideOrderQty(m *Message, _ int) bool { return m.has(tagOrderQty) }
-
-// expiryIsMoot holds for an order that never rests, and for one whose TimeInForce the book refuses.
-func expiryIsMoot(m *Message, _ int) bool {
-	t := m.Command.TimeInForce
-	return t != 0 && t != book.Day && t != book.GTC
-}
 
 func oneOf(codes string) func(*Message, int) bool {
 	return func(m *Message, tag int) bool { return isOneOf(m.text(tag), codes) }

@@ -76,6 +76,9 @@ var Reasons = []ReasonDef{
 	{book.BadMaxFloor, "BAD_MAX_FLOOR",
 		"the quantity to show is not positive, not a multiple of the lot, or under 1/1000 of the order",
 		ordQuantity, cxlOther},
+	{book.BadExpiry, "BAD_EXPIRY",
+		"a GTD order needs an ExpireTime or ExpireDate in the future, and before 2262",
+		ordOther, cxlOther},
 }
 
 // otherReason covers a reason written to the log by a later release.

@@ -113,6 +113,8 @@ func TestEveryReportIsValid(t *testing.T) {
 	handlings := []book.Handling{
 		{},
 		{PostOnly: true},
+		{ExpireTime: math.MaxInt64},
+		{ExpireTime: 1, ExpireByDate: true},
 		{MinQty: decimal.One, MaxFloor: decimal.One},
 	}
 	reasons := append([]fix.ReasonDef{{Reason: 0}, {Reason: 255}}, fix.Reasons...)

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"fixvenue/book"
 	"fixvenue/spec/decimal"
@@ -24,6 +25,12 @@ type command = book.Command
 func TestOrders(t *testing.T) {
 	fault := func(reason book.Reason) func(*command) { return func(c *command) { c.Fault = reason } }
 	memo := func(text string) func(*command) { return func(c *command) { c.Memo = wire(text) } }
+	until := func(at time.Time, byDate bool) func(*command) {
+		return func(c *command) {
+			c.TimeInForce, c.ExpireTime, c.ExpireByDate = book.GTD, book.Time(at.UnixNano()), byDate
+		}
+	}
+	newYear := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
 	same := func(*command) {}
 	longest := "1=" + strings.Repeat("a", book.MaxMemoLength-3) + "|"
 	for _, c := range []struct {
@@ -54,7 +61,12 @@ func TestOrders(t *testing.T) {
 		{"at market", swap(order, "40=2", "40=1"), func(c *command) { c.OrdType, c.Price = book.MarketOrder, 0 }},
 		{"that crosses", swap(order, "54=1", "54=8"), func(c *command) { c.Side = '8' }},
 		{"with a stop", swap(order, "40=2", "40=4") + "99=98|", func(c *command) { c.OrdType = '4' }},
-		{"good till a date", order + "59=6|432=20270101|", func(c *command) { c.TimeInForce = '6' }},
+		{"good till a date", order + "59=6|432=20261231|", until(newYear, true)},
+		{"good till a time", order + "59=6|432=20300101|126=" + stamp + "|", until(now.Truncate(time.Millisecond), false)},
+		{"good till a leap second", order + "59=6|126=20261231-23:59:60|", until(newYear, false)},
+		{"good for too long", order + "432=99991231|", fault(book.BadExpiry)},
+		{"good till 1970", order + "126=19700101-00:00:00|", fault(book.BadExpiry)},
+		{"with an expiry that is moot", order + "59=3|432=20270101|", func(c *command) { c.TimeInForce = book.IOC }},
 		{"with a minimum", order + "110=5|", func(c *command) { c.MinQty = 5 * decimal.One }},
 		{"with too fine a minimum", order + "110=0.000000001|", fault(book.OffLot)},
 		{"post-only", order + "18=1 6|", func(c *command) { c.PostOnly = true }},
@@ -110,7 +122,7 @@ func TestInstructions(t *testing.T) {
 	for want, list := range map[book.Reason]string{
 		0: "18=1,18=1 5 f,99=0,110=0,111=10,210=11,1138=10,1084=1,152=995,516=5,211=0.0,388=0,389=0,423=2,1089=0,1090=0",
 		book.UnsupportedInstruction: "18=G,18=6 G,18=12,99=98,210=1,1084=4," +
-			"168=" + stamp + ",126=" + stamp + ",432=20270101,1629=5,211=-0.01,1094=2,388=1,389=0.02,423=9,847=1,1100=4," +
+			"168=" + stamp + ",1629=5,211=-0.01,1094=2,388=1,389=0.02,423=9,847=1,1100=4," +
 			"1089=5,1090=1,2362=x",
 	} {
 		for field := range strings.SplitSeq(list, ",") {

@@ -56,6 +56,8 @@ func (m *Message) check(r *rule, value []byte) (number int64, ok bool) {
 		number, ok = parseDecimal(value)
 	case Timestamp:
 		ok = isTimestamp(value)
+	case Date:
+		ok = isDate(value)
 	}
 	if !ok && m.Reject == nil {
 		reason, problem := r.explain(value, m.dialect)
@@ -93,6 +95,8 @@ func (r *rule) explain(value []byte, d Dialect) (reason int, problem string) {
 		return IncorrectDataFormat, "is not a plain decimal number"
 	case Timestamp:
 		return IncorrectDataFormat, "is not YYYYMMDD-HH:MM:SS with 0, 3, 6 or 9 decimals"
+	case Date:
+		return IncorrectDataFormat, "is not YYYYMMDD"
 	default:
 		return ValueIncorrect, "is longer than " + strconv.FormatInt(r.max, 10) + " bytes"
 	}

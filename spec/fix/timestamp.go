@@ -7,7 +7,8 @@ import (
 )
 
 const (
-	secondsLayout = "20060102-15:04:05"
+	dateLayout    = "20060102"
+	secondsLayout = dateLayout + "-15:04:05"
 	secondsLength = len(secondsLayout)
 )
 
@@ -70,10 +71,28 @@ func isTimestamp(text []byte) bool {
 	return day <= 0x0208 || isDate(t[:8])
 }
 
-func isDate(digits []byte) bool {
+// isDate reports whether text is a LocalMktDate. A day that does not exist parses as some other.
+func isDate(text []byte) bool {
+	n, _ := parseInt(text)
+	year, month, day := parseDate(text).Date()
+	return len(text) == len(dateLayout) && n > 0 && int64(year*10000+int(month)*100+day) == n
+}
+
+func parseDate(digits []byte) time.Time {
 	n, _ := parseInt(digits)
-	year, month, day := int(n/10000), time.Month(n/100%100), int(n%100)
-	return time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Day() == day
+	return time.Date(int(n/10000), time.Month(n/100%100), int(n%100), 0, 0, 0, 0, time.UTC)
+}
+
+// parseTimestamp reads a valid UTCTimestamp. Package time would refuse a leap second.
+func parseTimestamp(text []byte) time.Time {
+	part := func(digits []byte) time.Duration {
+		n, _ := parseInt(digits)
+		return time.Duration(n)
+	}
+	nanos := []byte("000000000")
+	copy(nanos, text[min(len(text), secondsLength+1):])
+	clock := part(text[9:11])*time.Hour + part(text[12:14])*time.Minute + part(text[15:17])*time.Second
+	return parseDate(text[:len(dateLayout)]).Add(clock + part(nanos))
 }
 
 // isLater compares valid timestamps at the coarser of their precisions.

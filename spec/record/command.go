@@ -30,6 +30,8 @@ func AppendCommand(dst Items, cmd *book.Command) Items {
 	dst = putBool(dst, 23, cmd.PostOnly)
 	dst = putInt(dst, 24, cmd.MinQty)
 	dst = putInt(dst, 25, cmd.MaxFloor)
+	dst = putInt(dst, 26, cmd.ExpireTime)
+	dst = putBool(dst, 27, cmd.ExpireByDate)
 	return end(dst, start)
 }
 
@@ -89,6 +91,10 @@ func DecodeCommand(item []byte, cmd *book.Command) error {
 			cmd.MinQty = book.Qty(f.value)
 		case 25:
 			cmd.MaxFloor = book.Qty(f.value)
+		case 26:
+			cmd.ExpireTime = book.Time(f.value)
+		case 27:
+			cmd.ExpireByDate = f.value != 0
 		}
 	}
 	return f.err

@@ -37,6 +37,8 @@ func AppendEvent(dst Items, ev *book.Event) Items {
 	dst = putBool(dst, 30, ev.PostOnly)
 	dst = putInt(dst, 31, ev.MinQty)
 	dst = putInt(dst, 32, ev.MaxFloor)
+	dst = putInt(dst, 33, ev.ExpireTime)
+	dst = putBool(dst, 34, ev.ExpireByDate)
 	return end(dst, start)
 }
 
@@ -110,6 +112,10 @@ func DecodeEvent(item []byte, ev *book.Event) error {
 			ev.MinQty = book.Qty(f.value)
 		case 32:
 			ev.MaxFloor = book.Qty(f.value)
+		case 33:
+			ev.ExpireTime = book.Time(f.value)
+		case 34:
+			ev.ExpireByDate = f.value != 0
 		}
 	}
 	return f.err
