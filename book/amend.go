@@ -37,23 +37,27 @@ func (m *Market) amend(s *session, cmd *Command, key nameKey) {
 
 func (m *Market) replace(cmd *Command, ref store.Ref, o *order, origClOrdID []byte) {
 	in := m.instrumentOf(o)
-	keepsPriority := cmd.Price == o.price && cmd.Qty < o.qty && !m.requeues(cmd, o)
-	if keepsPriority {
-		m.levels.At(o.level).reduce(o.qty - cmd.Qty)
-	} else {
+	price := cmd.Price
+	if o.ordType.AtMarket() {
+		price = 0
+	}
+	keepsPriority := price == o.price && cmd.Qty < o.qty && !m.requeues(cmd, o)
+	if !keepsPriority {
 		m.lift(o)
+	} else if !m.waiting(o) {
+		m.levels.At(o.level).reduce(o.qty - cmd.Qty)
 	}
 	s := m.owner(o)
 	m.discount(s, o)
 	if o.extra != 0 || !cmd.plain() {
 		m.setHandling(o, m.restated(cmd, o).Handling)
 	}
-	o.price, o.qty = cmd.Price, cmd.Qty
+	o.price, o.qty = price, cmd.Qty
 	o.side, o.timeInForce = cmp.Or(cmd.Side, o.side), cmp.Or(cmd.TimeInForce, o.timeInForce)
 	m.count(s, ref, o)
 	m.answer(Replaced, cmd, o).OrigClOrdID = origClOrdID
 	if !keepsPriority {
-		m.execute(in, ref, o)
+		m.enter(in, ref, o)
 	}
 }
 
@@ -71,7 +75,7 @@ func (m *Market) checkAmendment(cmd *Command, o *order) Reason {
 		return StaleClOrdID
 	case cmd.Kind == Cancel:
 		return 0
-	case cmd.TimeInForce != 0 && !mayRest(o.ordType, cmd.TimeInForce):
+	case cmd.TimeInForce != 0 && !cmd.TimeInForce.lasts() && (!m.waiting(o) || !cmd.TimeInForce.trades()):
 		return UnsupportedTimeInForce
 	}
 	in := m.instrumentOf(o)
@@ -94,6 +98,9 @@ func (m *Market) contradicts(cmd *Command, o *order) bool {
 		cmd.Kind == Replace && cmd.OrdType != 0 && cmd.OrdType != o.ordType
 }
 
-func (m *Market) instrumentOf(resting *order) *instrument {
-	return m.levels.At(resting.level).ladder.instrument
+func (m *Market) instrumentOf(open *order) *instrument {
+	if open.level == 0 {
+		return m.instruments.find(m.texts.Bytes(open.symbol))
+	}
+	return m.levels.At(open.level).ladder.instrument
 }

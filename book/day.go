@@ -45,10 +45,10 @@ func (m *Market) tick() {
 }
 
 // expire spares the orders of the new day that preceded its first Tick. The others close in the new day, and are
-// remembered through it.
+// remembered through it. An IOC or FOK stop waits as long as a Day one.
 func (m *Market) expire(s *session) {
 	for _, o := range m.from(s.open.head, inSession) {
-		if o.timeInForce == Day && o.entered < m.today {
+		if o.timeInForce != GTC && o.timeInForce != GTD && o.entered < m.today {
 			m.lapse(o)
 		}
 	}

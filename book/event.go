@@ -28,6 +28,7 @@ type Event struct {
 	AvgPx       Price
 	Memo        []byte
 	Handling
+	Waiting bool // an open stop order that has not been triggered
 
 	// Traded only.
 	LastPx  Price
@@ -56,4 +57,5 @@ const (
 	StatusReported  EventKind = 9
 	Listed          EventKind = 10 // an instrument as it stands, whether or not the List was news
 	Noted           EventKind = 11 // a command that had nothing else to say
+	Triggered       EventKind = 12 // a trade has reached a stop order, which is about to enter the book
 )

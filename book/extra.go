@@ -4,6 +4,10 @@ package book
 type extra struct {
 	Handling
 	slice Qty // of a resting iceberg: what may trade before it loses its place
+
+	// Of a stop order.
+	since     EventNum // its time priority while it waits
+	triggered bool
 }
 
 func (r *records) handling(o *order) Handling {

@@ -103,6 +103,12 @@ func (g *generator) handle(cmd *book.Command) {
 		cmd.ExpireTime, cmd.ExpireByDate = (g.now/grain+book.Time(g.intN(20)))*grain+1, g.oneIn(2)
 		cmd.TimeInForce = pick(g, book.GTD, book.GTD, book.GTD, cmd.TimeInForce)
 	}
+	if cmd.Kind == book.NewOrder && g.oneIn(6) {
+		cmd.OrdType = pick(g, book.StopOrder, book.StopLimitOrder, book.StopLimitOrder)
+	}
+	if (cmd.OrdType == book.StopOrder || cmd.OrdType == book.StopLimitOrder) && (cmd.Kind == book.NewOrder || g.oneIn(3)) || g.oneIn(100) {
+		cmd.StopPx = book.Price(2*g.intN(g.prices+g.prices/2+2) + pick(g, 0, 0, 0, 0, 0, 0, 0, 1))
+	}
 	if g.oneIn(12) {
 		cmd.MinQty = book.Qty(g.intN(12) - 1)
 	}
@@ -126,7 +132,7 @@ func (g *generator) spoil(cmd *book.Command) {
 	case 2:
 		cmd.Side = pick(g, 0, '9', book.Buy, book.SellShort)
 	case 3:
-		cmd.OrdType = pick(g, 0, '3', book.MarketOrder)
+		cmd.OrdType = pick(g, 0, 'P', book.MarketOrder, book.StopOrder)
 	case 4:
 		cmd.TimeInForce = pick(g, 0, '2', book.IOC, book.GTD)
 	case 5:

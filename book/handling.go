@@ -1,16 +1,21 @@
 package book
 
+import "fixvenue/spec/decimal"
+
 // Handling is the terms that few orders have. The zero value is a plain order, and on a Replace changes nothing.
 type Handling struct {
-	MinQty       Qty  // cancel the order unless this much trades when it arrives
-	MaxFloor     Qty  // show no more than this at a time
-	ExpireTime   Time // of a GTD order
-	ExpireByDate bool // the member named the day that ends at ExpireTime; only echoed
-	PostOnly     bool // refuse the order, or a Replace of it, if it would trade at once
+	StopPx       Price // of a stop or stop-limit order
+	MinQty       Qty   // cancel the order unless this much trades when it arrives
+	MaxFloor     Qty   // show no more than this at a time
+	ExpireTime   Time  // of a GTD order
+	ExpireByDate bool  // the member named the day that ends at ExpireTime; only echoed
+	PostOnly     bool  // refuse the order, or a Replace of it, if it would trade at once
 }
 
 // plain reports whether a request can skip every rule of Handling.
-func (cmd *Command) plain() bool { return cmd.Handling == Handling{} && cmd.TimeInForce != GTD }
+func (cmd *Command) plain() bool {
+	return cmd.Handling == Handling{} && cmd.TimeInForce != GTD && !cmd.OrdType.stops()
+}
 
 // checkNewHandling adds the rules for a NewOrder. A Replace may take the quantity below MinQty.
 func (m *Market) checkNewHandling(in *instrument, cmd *Command) Reason {
@@ -26,6 +31,8 @@ func (m *Market) checkHandling(in *instrument, terms *Command) Reason {
 	switch {
 	case terms.conflicts():
 		return ConflictingInstructions
+	case terms.OrdType.stops() && (terms.StopPx <= 0 || terms.StopPx > decimal.Max || terms.StopPx%in.tick != 0):
+		return BadStopPx
 	case terms.MinQty < 0:
 		return BadMinQty
 	case terms.badMaxFloor(terms.Qty, in.lot):
@@ -39,6 +46,7 @@ func (m *Market) checkHandling(in *instrument, terms *Command) Reason {
 }
 
 func (cmd *Command) conflicts() bool {
-	return cmd.PostOnly && (cmd.MinQty != 0 || !mayRest(cmd.OrdType, cmd.TimeInForce)) ||
+	return cmd.PostOnly && (cmd.MinQty != 0 || cmd.OrdType != LimitOrder || !cmd.TimeInForce.lasts()) ||
+		cmd.StopPx != 0 && !cmd.OrdType.stops() ||
 		cmd.ExpireTime != 0 && cmd.TimeInForce != GTD
 }

@@ -146,7 +146,7 @@ func (im *Image) writeOrder(w *blocks.Writer, o *order) {
 // writeQueues writes each queue that an order of this session leads, which reaches every queue without the levels.
 func (im *Image) writeQueues(w *blocks.Writer, s *session) {
 	for ref, first := range im.from(s.open.head, inSession) {
-		if first.links[inLevel].prev != 0 {
+		if first.level == 0 || first.links[inLevel].prev != 0 {
 			continue
 		}
 		for _, o := range im.from(ref, inLevel) {

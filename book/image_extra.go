@@ -7,6 +7,8 @@ func writeExtra(w *blocks.Writer, x *extra) {
 	w.Bool(x.PostOnly)
 	writeUints(w, uint64(x.MinQty), uint64(x.MaxFloor), uint64(x.slice), uint64(x.ExpireTime))
 	w.Bool(x.ExpireByDate)
+	writeUints(w, uint64(x.StopPx), uint64(x.since))
+	w.Bool(x.triggered)
 }
 
 // readExtra keeps what it reads for the order that comes next.
@@ -17,10 +19,19 @@ func (rs *restorer) readExtra() {
 	x.PostOnly = rs.in.Bool()
 	x.MinQty, x.MaxFloor, x.slice = Qty(rs.in.Uint()), Qty(rs.in.Uint()), Qty(rs.in.Uint())
 	x.ExpireTime, x.ExpireByDate = Time(rs.in.Uint()), rs.in.Bool()
+	x.StopPx, x.since, x.triggered = Price(rs.in.Uint()), EventNum(rs.in.Uint()), rs.in.Bool()
 }
 
-// possibleExtra reports whether matching an order would come to an end.
+// possibleExtra reports whether an order can wait or rest where its terms put it, and be matched to an end.
 func (rs *restorer) possibleExtra(o *order) bool {
+	switch {
+	case !o.open():
+		return true
+	case o.ordType.stops() && o.extra == 0, rs.slices(o) > MaxSlices:
+		return false
+	case rs.waiting(o):
+		return o.cumQty == 0
+	}
 	x := rs.iceberg(o)
-	return x == nil || !o.open() || x.slice > 0 && x.slices(o.qty) <= MaxSlices
+	return mayRest(o.ordType, o.timeInForce) && (x == nil || x.slice > 0)
 }

@@ -55,7 +55,7 @@ func (l *listing) checkAmounts(cmd *Command, ordType OrdType) Reason {
 		return BadQty
 	case cmd.Qty%l.lot != 0:
 		return OffLot
-	case ordType == MarketOrder:
+	case ordType.AtMarket():
 		return 0
 	case cmd.Price <= 0 || cmd.Price > decimal.Max:
 		return BadPrice

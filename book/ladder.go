@@ -20,6 +20,8 @@ type ladder struct {
 	best   *level // every level ahead of it is empty
 
 	idle idleLevels
+
+	stops agenda // the stop orders that will trade with this side, by the rank of their StopPx
 }
 
 // rank is a price, negated for bids, so that on either side the lowest trades first.

@@ -48,8 +48,12 @@ func (m *Market) levelFor(d *ladder, r rank) *level {
 	return l
 }
 
-// lift takes a resting order out of its queue.
+// lift takes a resting order out of its queue, or a waiting one out of its agenda.
 func (m *Market) lift(o *order) {
+	if o.level == 0 {
+		m.unpark(o)
+		return
+	}
 	l := m.levels.At(o.level)
 	l.reduce(o.leavesQty())
 	m.unlink(&l.queue, inLevel, o)

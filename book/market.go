@@ -25,9 +25,10 @@ type Market struct {
 	touched  uint32 // keeps the compiler from dropping reads that are made for the cache
 
 	// The Apply in progress.
-	seq  SeqNum
-	time Time
-	out  []Event
+	seq       SeqNum
+	time      Time
+	out       []Event
+	triggered []store.Ref // stop orders, in the order in which they are to run
 }
 
 // header is a market's identity and counters.

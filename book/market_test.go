@@ -111,6 +111,23 @@ func TestDroppedLevelsLeaveTheRestInOrder(t *testing.T) {
 	}
 }
 
+func TestALongCascadeRunsToItsEnd(t *testing.T) {
+	const stops = 20_000
+	d := newDriver(book.StandardBounds())
+	for price := book.Price(1); price <= stops+1; price++ {
+		d.order(book.Sell, price, 1, book.Day)
+	}
+	d.cmd.OrdType = book.StopOrder
+	for d.cmd.StopPx = 1; d.cmd.StopPx <= stops; d.cmd.StopPx++ {
+		d.order(book.Buy, 0, 1, book.Day)
+	}
+	d.cmd.OrdType, d.cmd.StopPx = book.LimitOrder, 0
+	d.order(book.Buy, 1, 1, book.Day)
+	if last := d.events[len(d.events)-1]; len(d.events) != 3+3*stops || last.LastPx != stops+1 {
+		t.Errorf("%d events, ending with %+v", len(d.events), last)
+	}
+}
+
 func TestApplyAppends(t *testing.T) {
 	market, tick := book.New(0), &book.Command{Kind: book.Tick}
 	var ids []book.ExecID

@@ -9,7 +9,7 @@ import (
 func (m *Market) execute(in *instrument, ref store.Ref, o *order) {
 	own, opposite := in.sides(o.side)
 	limit := rank(decimal.Max)
-	if o.ordType == LimitOrder {
+	if !o.ordType.AtMarket() {
 		limit = opposite.rank(o.price)
 	}
 	least := m.leastFill(o)
@@ -63,6 +63,7 @@ func (m *Market) trade(taker *order, l *level) {
 		e.LastPx, e.LastQty, e.TradeID, e.Maker = maker.price, qty, TradeID(m.firstID+m.lastTrade), o == maker
 	}
 	l.reduce(qty)
+	m.trigger(l.ladder.instrument, maker.price)
 	if !maker.open() {
 		m.withdraw(maker, StatusFilled)
 	} else if iceberg != nil {

@@ -26,28 +26,29 @@ func (m *Market) newOrder(s *session, cmd *Command, key nameKey) {
 	m.byNumber.Add(m.numberHash(o.number), ref)
 	m.admit(s, ref, o)
 	m.answer(Accepted, cmd, o)
-	m.execute(in, ref, o)
+	m.enter(in, ref, o)
 }
 
 func (m *Market) checkOrder(s *session, in *instrument, cmd *Command) Reason {
 	if reason := cmd.fault(); reason != 0 {
 		return reason
 	}
-	switch tif := cmd.TimeInForce; {
+	switch {
 	case in == nil:
 		return UnknownSymbol
 	case !cmd.Side.trades():
 		return UnsupportedSide
-	case cmd.OrdType != LimitOrder && cmd.OrdType != MarketOrder:
+	case cmd.OrdType != LimitOrder && cmd.OrdType != MarketOrder && !cmd.OrdType.stops():
 		return UnsupportedOrdType
-	case tif != Day && tif != GTC && tif != GTD && tif != IOC && tif != FOK:
+	case !cmd.TimeInForce.trades():
 		return UnsupportedTimeInForce
 	}
 	reason := in.checkAmounts(cmd, cmd.OrdType)
 	if reason == 0 && !cmd.plain() {
 		reason = m.checkNewHandling(in, cmd)
 	}
-	if reason == 0 && s.openCount+cmd.slices(cmd.Qty) > m.bounds.OpenOrders && mayRest(cmd.OrdType, cmd.TimeInForce) {
+	stays := mayRest(cmd.OrdType, cmd.TimeInForce) || cmd.OrdType.stops()
+	if reason == 0 && stays && s.openCount+cmd.slices(cmd.Qty) > m.bounds.OpenOrders {
 		return TooManyOpenOrders
 	}
 	return reason

@@ -20,9 +20,10 @@ var (
 		book.Accepted: "Accepted", book.Rejected: "Rejected", book.Traded: "Traded", book.Canceled: "Canceled",
 		book.Replaced: "Replaced", book.Expired: "Expired", book.CancelRejected: "CancelRejected",
 		book.ReplaceRejected: "ReplaceRejected", book.StatusReported: "Status", book.Listed: "Listed", book.Noted: "Noted",
+		book.Triggered: "Triggered",
 	}
 	sides        = map[book.Side]string{book.Buy: "buy", book.Sell: "sell", book.SellShort: "short", book.SellShortExempt: "exempt", '9': "cross"}
-	ordTypes     = map[book.OrdType]string{book.MarketOrder: "market", '3': "stop"}
+	ordTypes     = map[book.OrdType]string{book.MarketOrder: "market", book.StopOrder: "stop", book.StopLimitOrder: "stop-limit", 'P': "pegged"}
 	timesInForce = map[book.TimeInForce]string{book.Day: "day", book.GTC: "gtc", book.IOC: "ioc", book.FOK: "fok", book.GTD: "gtd", '2': "opening"}
 	statuses     = map[book.OrdStatus]string{
 		book.StatusNew: "new", book.StatusPartiallyFilled: "partial", book.StatusFilled: "filled",
@@ -41,6 +42,7 @@ var (
 		book.BadMinQty:               "BadMinQty",
 		book.BadMaxFloor:             "BadMaxFloor",
 		book.BadExpiry:               "BadExpiry",
+		book.BadStopPx:               "BadStopPx",
 	}
 )
 
@@ -87,6 +89,8 @@ func parseSetting(t testing.TB, cmd *book.Command, key, value string) {
 		cmd.MinQty = book.Qty(number(t, value))
 	case "floor":
 		cmd.MaxFloor = book.Qty(number(t, value))
+	case "stop":
+		cmd.StopPx = book.Price(number(t, value))
 	case "lot":
 		cmd.LotSize = book.Qty(number(t, value))
 	case "memo-length":
@@ -121,6 +125,8 @@ func formatEvent(e *book.Event) string {
 	add(e.Qty != 0 || e.Price != 0, "%d@%d", e.Qty, e.Price)
 	add(true, "%s", ordTypes[e.OrdType])
 	add(e.TimeInForce != book.Day, "%s", timesInForce[e.TimeInForce])
+	add(e.StopPx != 0, "stop=%d", e.StopPx)
+	add(e.Waiting, "waiting")
 	add(e.MinQty != 0, "min=%d", e.MinQty)
 	add(e.MaxFloor != 0, "floor=%d", e.MaxFloor)
 	add(e.ExpireTime != 0, "until=%s", time.Duration(e.ExpireTime))

@@ -12,7 +12,7 @@ type order struct {
 	notional uint128 // the sum of price × quantity over its trades
 
 	links   [2]links  // while open
-	level   store.Ref // while resting
+	level   store.Ref // while resting; zero until it first does
 	name    store.Ref // its latest ClOrdID
 	session uint32
 	symbol  store.Text // its instrument's, or its own if it was refused
@@ -55,8 +55,12 @@ func (o *order) fill(price Price, qty Qty) {
 
 // mayRest reports whether what is left of such an order stays in the book.
 func mayRest(ordType OrdType, timeInForce TimeInForce) bool {
-	return ordType == LimitOrder && (timeInForce == Day || timeInForce == GTC || timeInForce == GTD)
+	return !ordType.AtMarket() && timeInForce.lasts()
 }
+
+func (t TimeInForce) lasts() bool { return t == Day || t == GTC || t == GTD }
+
+func (t TimeInForce) trades() bool { return t.lasts() || t == IOC || t == FOK }
 
 func (s Side) sells() bool { return s == Sell || s == SellShort || s == SellShortExempt }
 

@@ -34,4 +34,5 @@ const (
 	BadMinQty               Reason = 27
 	BadMaxFloor             Reason = 28
 	BadExpiry               Reason = 29
+	BadStopPx               Reason = 30
 )

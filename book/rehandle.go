@@ -10,7 +10,7 @@ func (m *Market) restated(cmd *Command, o *order) Command {
 		Price: cmd.Price, Qty: cmd.Qty, Handling: old,
 	}
 	terms.PostOnly = cmd.PostOnly || old.PostOnly
-	terms.MaxFloor = cmp.Or(cmd.MaxFloor, old.MaxFloor)
+	terms.MaxFloor, terms.StopPx = cmp.Or(cmd.MaxFloor, old.MaxFloor), cmp.Or(cmd.StopPx, old.StopPx)
 	if cmd.ExpireTime != 0 || terms.TimeInForce != GTD {
 		terms.ExpireTime, terms.ExpireByDate = cmd.ExpireTime, cmd.ExpireByDate
 	}
@@ -23,6 +23,9 @@ func (m *Market) checkRehandling(in *instrument, cmd *Command, o *order) Reason 
 	if changes(cmd.MinQty, terms.MinQty) {
 		return BadMinQty
 	}
+	if o.ordType.stops() && !m.waiting(o) && changes(cmd.StopPx, m.handling(o).StopPx) {
+		return BadStopPx
+	}
 	reason := m.checkHandling(in, &terms)
 	if reason == 0 && m.owner(o).openCount-m.slices(o)+terms.slices(terms.Qty) > m.bounds.OpenOrders {
 		return TooManyOpenOrders
@@ -33,7 +36,7 @@ func (m *Market) checkRehandling(in *instrument, cmd *Command, o *order) Reason 
 // requeues reports whether a Replace changes an order's Handling in a way that costs it its place.
 func (m *Market) requeues(cmd *Command, o *order) bool {
 	old := m.handling(o)
-	return changes(cmd.MaxFloor, old.MaxFloor)
+	return changes(cmd.MaxFloor, old.MaxFloor) || changes(cmd.StopPx, old.StopPx)
 }
 
 // changes reports whether a Replace gives a field a new value.

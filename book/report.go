@@ -9,7 +9,7 @@ func (m *Market) report(kind EventKind, o *order) *Event {
 	e.Side, e.OrdType, e.TimeInForce = o.side, o.ordType, o.timeInForce
 	e.Price, e.Qty, e.CumQty, e.LeavesQty = o.price, o.qty, o.cumQty, o.leavesQty()
 	if o.extra != 0 {
-		e.Handling = m.handling(o)
+		e.Handling, e.Waiting = m.handling(o), m.waiting(o)
 	}
 	if o.cumQty > 0 {
 		e.AvgPx = o.notional.per(o.cumQty)

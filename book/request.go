@@ -96,9 +96,9 @@ func (cmd *Command) memo() []byte {
 	return cmd.Memo
 }
 
-// price is the request's Price, which a market order does not have.
+// price is the request's Price, which a market or stop order does not have.
 func (cmd *Command) price() Price {
-	if cmd.OrdType == MarketOrder {
+	if cmd.OrdType.AtMarket() {
 		return 0
 	}
 	return cmd.Price

@@ -27,8 +27,13 @@ func (rs *restorer) readName(tag byte) error {
 	case err != nil:
 		return fmt.Errorf("ClOrdID %q of %.64q: %w", key.clOrdID, s.compID, err)
 	case tag == orderRecord && rs.orders.At(n.order).open():
-		rs.admit(s, n.order, rs.orders.At(n.order))
-		rs.unqueued++
+		o := rs.orders.At(n.order)
+		rs.admit(s, n.order, o)
+		if rs.waiting(o) {
+			rs.park(rs.instrumentOf(o), n.order, o)
+		} else {
+			rs.unqueued++
+		}
 	case s.retired.Len() == rs.bounds.ClOrdIDs:
 		return fmt.Errorf("%.64q has more ClOrdIDs than the bound", s.compID)
 	default:
@@ -98,7 +103,7 @@ func (o *order) possible() bool {
 	case StatusRejected:
 		return o.number == 0 && o.cumQty == 0
 	case StatusNew, StatusPartiallyFilled:
-		return sound && o.cumQty < o.qty && mayRest(o.ordType, o.timeInForce)
+		return sound && o.cumQty < o.qty
 	case StatusFilled, StatusCanceled, StatusExpired:
 		return sound
 	default:

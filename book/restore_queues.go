@@ -22,8 +22,8 @@ func (rs *restorer) readQueued() error {
 	number := orderNumber(rs.in.Uint())
 	ref := rs.findOrder(number)
 	o := rs.orderAt(ref)
-	if o == nil || !o.open() || o.level != 0 {
-		return fmt.Errorf("order %d is queued twice, or is not open", number)
+	if o == nil || !o.open() || o.level != 0 || rs.waiting(o) {
+		return fmt.Errorf("order %d is queued twice, or is not resting", number)
 	}
 	o.level = levelToCome
 	rs.unqueued--

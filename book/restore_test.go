@@ -19,7 +19,7 @@ func sample(t testing.TB) []byte {
 	for _, line := range []string{
 		"- list", "A logon cancel-on-disconnect", "A new a buy 5@10 memo=m", "B new b buy 5@10 gtc",
 		"A replace c orig=a 6@10", "B new d sell 7@9", "B cancel e orig=z", "B new f sym=Q", "A new g sell 1@11",
-		"A new h sell 4@12 post-only floor=2 gtd until=1s",
+		"A new h sell 4@12 post-only floor=2 gtd until=1s", "B new i buy 2@12 stop-limit stop=11 floor=1",
 	} {
 		cmd := parseCommand(t, line, 0)
 		market.Apply(&cmd, nil)

@@ -61,7 +61,7 @@ func (m *Market) close(o *order, status OrdStatus) {
 	m.retire(s, o.name, m.stamp())
 }
 
-// withdraw ends a resting order.
+// withdraw ends a resting or waiting order.
 func (m *Market) withdraw(o *order, status OrdStatus) {
 	m.lift(o)
 	m.close(o, status)

@@ -52,9 +52,14 @@ type OrdType byte
 
 // The order types that trade.
 const (
-	MarketOrder OrdType = '1'
-	LimitOrder  OrdType = '2'
+	MarketOrder    OrdType = '1'
+	LimitOrder     OrdType = '2'
+	StopOrder      OrdType = '3'
+	StopLimitOrder OrdType = '4'
 )
+
+// AtMarket reports whether such an order has no Price.
+func (t OrdType) AtMarket() bool { return t == MarketOrder || t == StopOrder }
 
 // TimeInForce is FIX's TimeInForce (59).
 type TimeInForce byte

@@ -123,6 +123,17 @@ func mixed(d *driver, live int) func() {
 	}
 }
 
+// distantStops leaves GTD stop orders that no flow triggers or expires.
+func distantStops(d *driver, count int) {
+	plain := d.cmd
+	d.cmd.OrdType = book.StopOrder
+	for i := range count {
+		d.cmd.StopPx, d.cmd.ExpireTime = book.Price(2*million+i), book.Time(1+i)
+		d.order(book.Buy, 0, 1, book.GTD)
+	}
+	d.cmd = plain
+}
+
 // replaceChain returns the next step of one order that is moved for ever, with a long memo.
 func replaceChain(d *driver) func() {
 	d.cmd.Memo = make([]byte, 100)

@@ -20,6 +20,10 @@ func (m *Market) restated(o *order) *order {
 	if c.ExpireTime != 0 {
 		next.ExpireTime, next.ExpireByDate = c.ExpireTime, c.ExpireByDate
 	}
+	next.StopPx = cmp.Or(c.StopPx, o.StopPx)
+	if !hasPrice(o.OrdType) {
+		next.Price = 0
+	}
 	return next
 }
 
@@ -30,6 +34,8 @@ func (m *Market) checkHandling(o *order) book.Reason {
 		when(o.PostOnly && !rests(o.OrdType, o.TimeInForce), book.ConflictingInstructions),
 		when(o.PostOnly && o.MinQty != 0, book.ConflictingInstructions),
 		when(o.ExpireTime != 0 && o.TimeInForce != book.GTD, book.ConflictingInstructions),
+		when(isStop(o.OrdType) && o.PostOnly || !isStop(o.OrdType) && o.StopPx != 0, book.ConflictingInstructions),
+		when(isStop(o.OrdType), checkAmount(o.StopPx, in.tick, book.BadStopPx, book.BadStopPx)),
 		when(o.MinQty < 0, book.BadMinQty),
 		when(o.MaxFloor < 0 || weight(o) > book.MaxSlices, book.BadMaxFloor),
 		when(weight(o) > 1 && o.MaxFloor%in.lot != 0, book.BadMaxFloor),

@@ -22,14 +22,16 @@ type Market struct {
 
 	events, orders, trades uint64
 
-	cmd book.Command // the one being applied, with text of its own
-	out []book.Event
+	cmd       book.Command // the one being applied, with text of its own
+	out       []book.Event
+	triggered []*order
 }
 
 type instrument struct {
 	tick    book.Price
 	lot     book.Qty
 	resting []*order // both sides, in time priority
+	waiting []*order // stops, likewise
 }
 
 // New returns an empty market with the standard bounds.
@@ -113,7 +115,7 @@ func (m *Market) tick() {
 			s.forgetOldest()
 		}
 		for _, o := range slices.Clone(s.open) {
-			if rolled && o.TimeInForce == book.Day && o.entered.Before(today) {
+			if rolled && o.TimeInForce != book.GTC && o.TimeInForce != book.GTD && o.entered.Before(today) {
 				m.close(o, book.StatusExpired)
 				m.emit(book.Expired, o.Event)
 			}

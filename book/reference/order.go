@@ -50,7 +50,7 @@ func (o *order) makersAmong(resting []*order) []*order {
 	var makers []*order
 	for _, other := range resting {
 		opposite := (other.Side == book.Buy) != (o.Side == book.Buy)
-		if opposite && (o.OrdType == book.MarketOrder || worse(other.Price, o.Price) <= 0) {
+		if opposite && (!hasPrice(o.OrdType) || worse(other.Price, o.Price) <= 0) {
 			makers = append(makers, other)
 		}
 	}
@@ -84,6 +84,7 @@ func (m *Market) trade(taker, maker *order) {
 		e.LastPx, e.LastQty, e.TradeID, e.Maker = maker.Price, qty, book.TradeID(m.firstID+m.trades), o == maker
 		m.emit(book.Traded, e)
 	}
+	m.trigger(m.instruments[string(maker.Symbol)], maker.Price)
 	if maker.LeavesQty == 0 {
 		m.close(maker, book.StatusFilled)
 	} else if maker.shown == 0 {
@@ -105,9 +106,9 @@ func (m *Market) cancelUnasked(o *order, reason book.Reason) {
 }
 
 func (m *Market) close(o *order, status book.OrdStatus) {
-	o.Status, o.LeavesQty = status, 0
+	o.Status, o.LeavesQty, o.Waiting = status, 0, false
 	in, s := m.instruments[string(o.Symbol)], m.sessions[string(o.Session)]
-	in.resting, s.open = without(in.resting, o), without(s.open, o)
+	in.resting, in.waiting, s.open = without(in.resting, o), without(in.waiting, o), without(s.open, o)
 	m.retire(s, o.ClOrdID)
 }
 
@@ -116,5 +117,5 @@ func without(orders []*order, o *order) []*order {
 }
 
 func rests(ordType book.OrdType, timeInForce book.TimeInForce) bool {
-	return ordType != book.MarketOrder && timeInForce != book.IOC && timeInForce != book.FOK
+	return hasPrice(ordType) && timeInForce != book.IOC && timeInForce != book.FOK
 }

@@ -54,9 +54,9 @@ func (m *Market) newOrder(s *session) {
 	}
 	m.orders++
 	o.OrderID, o.Status, o.LeavesQty = book.OrderID(m.firstID+m.orders), book.StatusNew, o.Qty
-	s.open = append(s.open, o)
+	o.Waiting, s.open = isStop(o.OrdType), append(s.open, o)
 	m.emit(book.Accepted, m.answer(o))
-	m.execute(o)
+	m.enter(o)
 }
 
 func (m *Market) amend(s *session) {
@@ -81,16 +81,14 @@ func (m *Market) amend(s *session) {
 		return
 	}
 	next := m.restated(o)
-	losesPriority := next.Price != o.Price || next.Qty >= o.Qty || next.MaxFloor != o.MaxFloor
+	losesPriority := next.Price != o.Price || next.Qty >= o.Qty || next.MaxFloor != o.MaxFloor || next.StopPx != o.StopPx
 	o.Event = next.Event
 	if len(c.Memo) > 0 {
 		o.Memo = c.Memo
 	}
 	confirm(book.Replaced)
 	if losesPriority {
-		in := m.instruments[string(o.Symbol)]
-		in.resting = without(in.resting, o)
-		m.execute(o)
+		m.enter(o)
 	}
 }
 
@@ -140,7 +138,7 @@ func (m *Market) echo() book.Event {
 		Session: c.Session, Symbol: c.Symbol, ClOrdID: c.ClOrdID, Memo: c.Memo, Status: book.StatusRejected,
 		Side: c.Side, OrdType: c.OrdType, TimeInForce: c.TimeInForce, Qty: c.Qty, Handling: c.Handling,
 	}
-	if c.OrdType != book.MarketOrder {
+	if hasPrice(c.OrdType) {
 		e.Price = c.Price
 	}
 	return e

@@ -24,13 +24,14 @@ func (m *Market) checkOrder(s *session) book.Reason {
 	return cmp.Or(
 		c.Fault,
 		when(directions[c.Side] == 0, book.UnsupportedSide),
-		when(!ordTypes[c.OrdType], book.UnsupportedOrdType),
+		when(!ordTypes[c.OrdType] && !isStop(c.OrdType), book.UnsupportedOrdType),
 		when(!timesInForce[c.TimeInForce], book.UnsupportedTimeInForce),
 		checkAmount(c.Qty, in.lot, book.BadQty, book.OffLot),
-		when(c.OrdType == book.LimitOrder, checkAmount(c.Price, in.tick, book.BadPrice, book.OffTick)),
+		when(hasPrice(c.OrdType), checkAmount(c.Price, in.tick, book.BadPrice, book.OffTick)),
 		when(c.MinQty > c.Qty, book.BadMinQty),
 		m.checkHandling(o),
-		when(rests(c.OrdType, c.TimeInForce) && weight(s.open...)+weight(o) > m.bounds.OpenOrders, book.TooManyOpenOrders),
+		when((isStop(c.OrdType) || rests(c.OrdType, c.TimeInForce)) &&
+			weight(s.open...)+weight(o) > m.bounds.OpenOrders, book.TooManyOpenOrders),
 	)
 }
 
@@ -54,11 +55,12 @@ func (m *Market) checkAmendment(o *order) book.Reason {
 	}
 	in, next := m.instruments[string(o.Symbol)], m.restated(o)
 	return cmp.Or(
-		when(c.TimeInForce != 0 && !timesInForce[c.TimeInForce] || !rests(o.OrdType, c.TimeInForce), book.UnsupportedTimeInForce),
+		when(c.TimeInForce != 0 && !timesInForce[c.TimeInForce] || !o.Waiting && !rests(o.OrdType, c.TimeInForce), book.UnsupportedTimeInForce),
 		checkAmount(c.Qty, in.lot, book.BadQty, book.OffLot),
-		checkAmount(c.Price, in.tick, book.BadPrice, book.OffTick),
+		when(hasPrice(o.OrdType), checkAmount(c.Price, in.tick, book.BadPrice, book.OffTick)),
 		when(c.Qty <= o.CumQty, book.QtyNotAboveFilled),
 		when(c.MinQty != 0 && c.MinQty != o.MinQty, book.BadMinQty),
+		when(isStop(o.OrdType) && !o.Waiting && next.StopPx != o.StopPx, book.BadStopPx),
 		m.checkHandling(next),
 		when(weight(m.session().open...)-weight(o)+weight(next) > m.bounds.OpenOrders, book.TooManyOpenOrders),
 	)

@@ -10,8 +10,15 @@ var execTypes = []Value{
 	{"5", "Replaced", always},
 	{"8", "Rejected", always},
 	{"C", "Expired", always},
+	{"D", "Restated", always},
 	{"F", "Trade", since44},
 	{"I", "OrderStatus", since44},
+	{"L", "Triggered", only50},
+}
+
+var restatementReasons = []Value{
+	{"4", "BrokerOption", always},
+	{"8", "MarketOption", since44},
 }
 
 var ordStatuses = []Value{

@@ -32,7 +32,8 @@ func (m *Message) readExpiry() {
 // expiryIsMoot holds for an order that is over as soon as it arrives.
 func expiryIsMoot(m *Message, _ int) bool {
 	c := &m.Command
-	return c.TimeInForce == book.IOC || c.TimeInForce == book.FOK
+	waits := c.OrdType == book.StopOrder || c.OrdType == book.StopLimitOrder
+	return !waits && (c.TimeInForce == book.IOC || c.TimeInForce == book.FOK)
 }
 
 func (e *Encoder) appendExpiry(dst []byte, h *book.Handling) []byte {

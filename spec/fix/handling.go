@@ -7,7 +7,7 @@ import (
 )
 
 // handlingTags are the fields of a book.Handling.
-var handlingTags = []int{tagExecInst, tagMinQty, tagMaxFloor, tagDisplayQty, tagExpireTime, tagExpireDate}
+var handlingTags = []int{tagExecInst, tagStopPx, tagMinQty, tagMaxFloor, tagDisplayQty, tagExpireTime, tagExpireDate}
 
 // postOnly is the ExecInst that FIX calls Participate don't initiate.
 const postOnly = "6"
@@ -19,6 +19,7 @@ const harmlessExecInsts = "125BEFHJNUVXbfghk"
 
 func (m *Message) readHandling() {
 	m.readExecInst()
+	m.Command.StopPx = book.Price(m.amount(tagStopPx, book.BadStopPx, book.BadStopPx))
 	m.Command.MinQty = book.Qty(m.amount(tagMinQty, book.OffLot, book.BadMinQty))
 	m.readMaxFloor(tagMaxFloor)
 	m.readMaxFloor(tagDisplayQty)
@@ -54,6 +55,9 @@ func (m *Message) readExecInst() {
 func (e *Encoder) appendHandling(dst []byte, h *book.Handling) []byte {
 	if h.PostOnly {
 		dst = appendText(dst, "18=", postOnly)
+	}
+	if h.StopPx != 0 {
+		dst = appendDecimal(dst, "99=", int64(h.StopPx))
 	}
 	if h.MinQty != 0 {
 		dst = appendDecimal(dst, "110=", int64(h.MinQty))

@@ -14,7 +14,6 @@ type instruction struct {
 }
 
 var instructions = []instruction{
-	{tagStopPx, isZero},
 	{tagMaxShow, showsAll},
 	{tagDisplayMethod, oneOf("1")}, // initial
 	{tagCashOrderQty, besideOrderQty},
@@ -42,8 +41,8 @@ func instructionTags() (tags []int) {
 }
 
 func (m *Message) hasUnsupportedInstruction() bool {
-	// A stop order is better told that its OrdType is refused than that its StopPx is.
-	if t := m.Command.OrdType; t != book.MarketOrder && t != book.LimitOrder {
+	// A pegged order is better told that its OrdType is refused than that its PegOffsetValue is.
+	if t := m.Command.OrdType; t < book.MarketOrder || t > book.StopLimitOrder {
 		return false
 	}
 	for _, in := range instructions {

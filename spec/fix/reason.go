@@ -35,7 +35,7 @@ var Reasons = []ReasonDef{
 	{book.TooLate, "TOO_LATE", "the order is no longer open", ByDialect{4, 4, 4}, ByDialect{0, 0, 0}},
 	{book.UnsupportedSide, "UNSUPPORTED_SIDE", "the side is not buy, sell, sell short or sell short exempt",
 		ordUnsupported, cxlOther},
-	{book.UnsupportedOrdType, "UNSUPPORTED_ORD_TYPE", "the order type is not market or limit", ordUnsupported, cxlOther},
+	{book.UnsupportedOrdType, "UNSUPPORTED_ORD_TYPE", "the order type is not market, limit, stop or stop limit", ordUnsupported, cxlOther},
 	{book.UnsupportedTimeInForce, "UNSUPPORTED_TIME_IN_FORCE", "the time in force is not supported for this request",
 		ordUnsupported, cxlOther},
 	{book.UnsupportedInstruction, "UNSUPPORTED_INSTRUCTION",
@@ -78,6 +78,9 @@ var Reasons = []ReasonDef{
 		ordQuantity, cxlOther},
 	{book.BadExpiry, "BAD_EXPIRY",
 		"a GTD order needs an ExpireTime or ExpireDate in the future, and before 2262",
+		ordOther, cxlOther},
+	{book.BadStopPx, "BAD_STOP_PX",
+		"StopPx is missing, not a price on the instrument's tick, or changed after the trigger",
 		ordOther, cxlOther},
 }
 

@@ -27,7 +27,7 @@ func (e *Encoder) AppendReport(dst []byte, seq uint64, ev *book.Event) []byte {
 }
 
 func (e *Encoder) appendReport(dst []byte, seq uint64, ev *book.Event, detail string) []byte {
-	if ev.Kind < book.Accepted || ev.Kind > book.StatusReported {
+	if ev.Kind < book.Accepted || ev.Kind > book.StatusReported && ev.Kind != book.Triggered {
 		return dst
 	}
 	msgType := byte('8')
@@ -89,7 +89,7 @@ func (e *Encoder) appendExecution(dst []byte, ev *book.Event, parties []byte) []
 
 var execTypeOf = [...]byte{
 	book.Accepted: '0', book.Rejected: '8', book.Traded: 'F', book.Canceled: '4', book.Replaced: '5',
-	book.Expired: 'C', book.StatusReported: 'I',
+	book.Expired: 'C', book.StatusReported: 'I', book.Triggered: 'L',
 }
 
 func (e *Encoder) appendState(dst []byte, ev *book.Event) []byte {
@@ -104,6 +104,13 @@ func (e *Encoder) appendState(dst []byte, ev *book.Event) []byte {
 		case ev.Kind == book.Replaced && ev.Status == book.StatusNew:
 			status = execType // in FIX 4.2, Replaced takes precedence over New but not over Partially filled
 		}
+	}
+	if ev.Kind == book.Triggered && e.dialect != FIX50SP2 {
+		// Before FIX 5.0 there is no Triggered, so the order is Restated, at the broker's or the market's option.
+		execType, dst = 'D', appendChar(dst, "378=", choose(e.dialect == FIX42, '4', '8'))
+	}
+	if (ev.Waiting || ev.Kind == book.Triggered) && e.dialect != FIX42 {
+		dst = appendChar(dst, "636=", choose(ev.Waiting, 'N', 'Y'))
 	}
 	dst = appendChar(appendChar(dst, "150=", execType), "39=", status)
 	if ev.Kind == book.Rejected || ev.Reason != 0 && status == byte(book.StatusRejected) {
@@ -121,7 +128,7 @@ func (e *Encoder) appendTerms(dst []byte, ev *book.Event) []byte {
 	if ordTypeChars[ev.OrdType].Has(e.dialect) {
 		dst = appendChar(dst, "40=", byte(ev.OrdType))
 	}
-	if ev.Price != 0 && ev.OrdType != book.MarketOrder {
+	if ev.Price != 0 && !ev.OrdType.AtMarket() {
 		dst = appendDecimal(dst, "44=", int64(ev.Price))
 	}
 	if timeInForceChars[ev.TimeInForce].Has(e.dialect) {

@@ -54,6 +54,9 @@ func TestReports(t *testing.T) {
 			ids + "20=0|150=5|39=1|" + noFill + totals},
 		{"replaced", fix.FIX44, with(event(book.Replaced, book.StatusNew), func(ev *book.Event) { ev.OrigClOrdID = wire("o") }),
 			swap(ids, "17=", "41=o|17=") + "150=5|39=0|" + echoed + totals},
+		{"triggered", fix.FIX42, event(book.Triggered, book.StatusNew), ids + "20=0|378=4|150=D|39=0|" + noFill + totals},
+		{"triggered", fix.FIX44, event(book.Triggered, book.StatusNew), ids + "378=8|636=Y|150=D|39=0|" + echoed + totals},
+		{"triggered", fix.FIX50SP2, event(book.Triggered, book.StatusNew), ids + "636=Y|150=L|39=0|" + echoed + totals},
 		{"expired", fix.FIX44, event(book.Expired, book.StatusExpired), ids + "150=C|39=C|" + echoed + totals},
 		{"rest of a market order", fix.FIX44, with(event(book.Canceled, book.StatusCanceled), func(ev *book.Event) {
 			ev.OrdType, ev.Reason = book.MarketOrder, book.NoLiquidity
@@ -113,6 +116,7 @@ func TestEveryReportIsValid(t *testing.T) {
 	handlings := []book.Handling{
 		{},
 		{PostOnly: true},
+		{StopPx: decimal.One},
 		{ExpireTime: math.MaxInt64},
 		{ExpireTime: 1, ExpireByDate: true},
 		{MinQty: decimal.One, MaxFloor: decimal.One},
@@ -120,13 +124,16 @@ func TestEveryReportIsValid(t *testing.T) {
 	reasons := append([]fix.ReasonDef{{Reason: 0}, {Reason: 255}}, fix.Reasons...)
 	for _, d := range fix.Dialects {
 		e := encoder(d)
-		for kind := book.Accepted; kind <= book.StatusReported; kind++ {
+		for kind := book.Accepted; kind <= book.Triggered; kind++ {
+			if kind == book.Listed || kind == book.Noted {
+				continue
+			}
 			for _, r := range reasons {
 				events := []*book.Event{{Kind: kind}, {Kind: kind, Side: 'G', OrdType: 'Q', TimeInForce: '9', Price: -1}}
 				for i, memo := range []string{"", "57=DESK|", "1=ACC|", parties, "1=ACC|" + parties, dressedMemo} {
 					ev := event(kind, statuses[(i+int(r.Reason))%len(statuses)])
 					ev.Memo, ev.OrigClOrdID, ev.StatusReqID = wire(memo), wire("o"), wire("q")
-					ev.Handling = handlings[i%len(handlings)]
+					ev.Handling, ev.Waiting = handlings[i], handlings[i].StopPx != 0
 					events = append(events, ev)
 				}
 				for _, ev := range events {

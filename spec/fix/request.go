@@ -53,7 +53,7 @@ func (m *Message) readTerms() {
 	}
 	c.Qty = book.Qty(m.amount(tagOrderQty, book.OffLot, book.BadQty))
 	// Order systems often leave a reference price on a market order.
-	if c.OrdType != book.MarketOrder {
+	if !c.OrdType.AtMarket() {
 		c.Price = book.Price(m.amount(tagPrice, book.OffTick, book.BadPrice))
 	}
 	if m.seen&m.layout.instructions == 0 {

@@ -60,7 +60,9 @@ func TestOrders(t *testing.T) {
 			func(c *command) { c.Qty, c.Fault = 0, book.BadQty }},
 		{"at market", swap(order, "40=2", "40=1"), func(c *command) { c.OrdType, c.Price = book.MarketOrder, 0 }},
 		{"that crosses", swap(order, "54=1", "54=8"), func(c *command) { c.Side = '8' }},
-		{"with a stop", swap(order, "40=2", "40=4") + "99=98|", func(c *command) { c.OrdType = '4' }},
+		{"with a stop", swap(order, "40=2", "40=4") + "99=98|", func(c *command) { c.OrdType, c.StopPx = book.StopLimitOrder, 98*decimal.One }},
+		{"with a stop at market", swap(order, "40=2", "40=3") + "99=98|",
+			func(c *command) { c.OrdType, c.Price, c.StopPx = book.StopOrder, 0, 98*decimal.One }},
 		{"good till a date", order + "59=6|432=20261231|", until(newYear, true)},
 		{"good till a time", order + "59=6|432=20300101|126=" + stamp + "|", until(now.Truncate(time.Millisecond), false)},
 		{"good till a leap second", order + "59=6|126=20261231-23:59:60|", until(newYear, false)},
@@ -121,7 +123,7 @@ func TestRequestsAboutAnOrder(t *testing.T) {
 func TestInstructions(t *testing.T) {
 	for want, list := range map[book.Reason]string{
 		0: "18=1,18=1 5 f,99=0,110=0,111=10,210=11,1138=10,1084=1,152=995,516=5,211=0.0,388=0,389=0,423=2,1089=0,1090=0",
-		book.UnsupportedInstruction: "18=G,18=6 G,18=12,99=98,210=1,1084=4," +
+		book.UnsupportedInstruction: "18=G,18=6 G,18=12,210=1,1084=4," +
 			"168=" + stamp + ",1629=5,211=-0.01,1094=2,388=1,389=0.02,423=9,847=1,1100=4," +
 			"1089=5,1090=1,2362=x",
 	} {

@@ -32,6 +32,7 @@ func AppendCommand(dst Items, cmd *book.Command) Items {
 	dst = putInt(dst, 25, cmd.MaxFloor)
 	dst = putInt(dst, 26, cmd.ExpireTime)
 	dst = putBool(dst, 27, cmd.ExpireByDate)
+	dst = putInt(dst, 28, cmd.StopPx)
 	return end(dst, start)
 }
 
@@ -95,6 +96,8 @@ func DecodeCommand(item []byte, cmd *book.Command) error {
 			cmd.ExpireTime = book.Time(f.value)
 		case 27:
 			cmd.ExpireByDate = f.value != 0
+		case 28:
+			cmd.StopPx = book.Price(f.value)
 		}
 	}
 	return f.err

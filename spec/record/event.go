@@ -39,6 +39,8 @@ func AppendEvent(dst Items, ev *book.Event) Items {
 	dst = putInt(dst, 32, ev.MaxFloor)
 	dst = putInt(dst, 33, ev.ExpireTime)
 	dst = putBool(dst, 34, ev.ExpireByDate)
+	dst = putInt(dst, 35, ev.StopPx)
+	dst = putBool(dst, 36, ev.Waiting)
 	return end(dst, start)
 }
 
@@ -116,6 +118,10 @@ func DecodeEvent(item []byte, ev *book.Event) error {
 			ev.ExpireTime = book.Time(f.value)
 		case 34:
 			ev.ExpireByDate = f.value != 0
+		case 35:
+			ev.StopPx = book.Price(f.value)
+		case 36:
+			ev.Waiting = f.value != 0
 		}
 	}
 	return f.err
