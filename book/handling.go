@@ -46,7 +46,12 @@ func (m *Market) checkHandling(in *instrument, terms *Command) Reason {
 }
 
 func (cmd *Command) conflicts() bool {
-	return cmd.PostOnly && (cmd.MinQty != 0 || cmd.OrdType != LimitOrder || !cmd.TimeInForce.lasts()) ||
-		cmd.StopPx != 0 && !cmd.OrdType.stops() ||
-		cmd.ExpireTime != 0 && cmd.TimeInForce != GTD
+	switch {
+	case cmd.PostOnly && (cmd.MinQty != 0 || cmd.OrdType != LimitOrder || !cmd.TimeInForce.lasts()):
+		return true
+	case cmd.OrdType == StopLimitOrder && (cmd.MinQty != 0 || cmd.TimeInForce == FOK):
+		// Each could read every level and trade nothing, and one trade can trigger them all.
+		return true
+	}
+	return cmd.StopPx != 0 && !cmd.OrdType.stops() || cmd.ExpireTime != 0 && cmd.TimeInForce != GTD
 }

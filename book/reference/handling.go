@@ -35,6 +35,7 @@ func (m *Market) checkHandling(o *order) book.Reason {
 		when(o.PostOnly && o.MinQty != 0, book.ConflictingInstructions),
 		when(o.ExpireTime != 0 && o.TimeInForce != book.GTD, book.ConflictingInstructions),
 		when(isStop(o.OrdType) && o.PostOnly || !isStop(o.OrdType) && o.StopPx != 0, book.ConflictingInstructions),
+		when(o.OrdType == book.StopLimitOrder && (o.MinQty != 0 || o.TimeInForce == book.FOK), book.ConflictingInstructions),
 		when(isStop(o.OrdType), checkAmount(o.StopPx, in.tick, book.BadStopPx, book.BadStopPx)),
 		when(o.MinQty < 0, book.BadMinQty),
 		when(o.MaxFloor < 0 || weight(o) > book.MaxSlices, book.BadMaxFloor),
