@@ -26,7 +26,7 @@ func (m *Market) enter(in *instrument, ref store.Ref, o *order) {
 	}
 	m.execute(in, ref, o)
 	// The queue grows as it is read, so a cascade takes no stack. It ends, because a stop is triggered only once.
-	for i := 0; i < len(m.triggered); i++ {
+	for i := 0; i < len(m.triggered); i++ { //nolint:intrange // a range would read the length only once
 		stop := m.orders.At(m.triggered[i])
 		m.report(Triggered, stop)
 		m.execute(in, m.triggered[i], stop)

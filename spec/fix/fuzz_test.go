@@ -14,6 +14,7 @@ import (
 
 func seedBodies() []string {
 	bodies := []string{
+		order + "18=6|99=98|110=1|111=2|59=6|126=" + stamp + "|", order + "59=6|432=20270101|",
 		order, order + dressed, logon + "554=p|95=3|96=a|b|", wrapping(framed(logon)), "35=H|" + header + terms,
 	}
 	for _, c := range rejectCases {

@@ -85,14 +85,14 @@ func parseDate(digits []byte) time.Time {
 
 // parseTimestamp reads a valid UTCTimestamp. Package time would refuse a leap second.
 func parseTimestamp(text []byte) time.Time {
-	part := func(digits []byte) time.Duration {
+	part := func(digits []byte) int64 {
 		n, _ := parseInt(digits)
-		return time.Duration(n)
+		return n
 	}
 	nanos := []byte("000000000")
 	copy(nanos, text[min(len(text), secondsLength+1):])
-	clock := part(text[9:11])*time.Hour + part(text[12:14])*time.Minute + part(text[15:17])*time.Second
-	return parseDate(text[:len(dateLayout)]).Add(clock + part(nanos))
+	seconds := part(text[9:11])*3600 + part(text[12:14])*60 + part(text[15:17])
+	return time.Unix(parseDate(text[:len(dateLayout)]).Unix()+seconds, part(nanos))
 }
 
 // isLater compares valid timestamps at the coarser of their precisions.
