@@ -47,14 +47,17 @@ func (m *Market) replace(cmd *Command, ref store.Ref, o *order, origClOrdID []by
 	} else if !m.waiting(o) {
 		m.levels.At(o.level).reduce(o.qty - cmd.Qty)
 	}
-	s := m.owner(o)
-	m.discount(s, o)
+	if o.extra != 0 {
+		m.discountExtra(m.owner(o), o)
+	}
 	if o.extra != 0 || !cmd.plain() {
 		m.setHandling(o, m.restated(cmd, o).Handling)
 	}
 	o.price, o.qty = price, cmd.Qty
 	o.side, o.timeInForce = cmp.Or(cmd.Side, o.side), cmp.Or(cmd.TimeInForce, o.timeInForce)
-	m.count(s, ref, o)
+	if o.extra != 0 {
+		m.countExtra(m.owner(o), ref, o)
+	}
 	m.answer(Replaced, cmd, o).OrigClOrdID = origClOrdID
 	if !keepsPriority {
 		m.enter(in, ref, o)

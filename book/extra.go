@@ -1,5 +1,7 @@
 package book
 
+import "fixvenue/book/internal/store"
+
 // extra is the part of an order that a plain one does without, which keeps the order record small.
 type extra struct {
 	Handling
@@ -24,4 +26,19 @@ func (r *records) setHandling(o *order, h Handling) {
 		*x = extra{}
 	}
 	r.extras.At(o.extra).Handling = h
+}
+
+// countExtra enters an open order's further slices and its expiry, and discountExtra takes them out again.
+func (m *Market) countExtra(s *session, ref store.Ref, o *order) {
+	s.openCount += m.slices(o) - 1
+	if o.timeInForce == GTD {
+		m.expiries.add(m.expiryTurn(o), ref)
+	}
+}
+
+func (m *Market) discountExtra(s *session, o *order) {
+	s.openCount -= m.slices(o) - 1
+	if o.timeInForce == GTD {
+		m.expiries.remove(m.expiryTurn(o))
+	}
 }

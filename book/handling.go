@@ -14,7 +14,9 @@ type Handling struct {
 
 // plain reports whether a request can skip every rule of Handling.
 func (cmd *Command) plain() bool {
-	return cmd.Handling == Handling{} && cmd.TimeInForce != GTD && !cmd.OrdType.stops()
+	// Comparing the struct would cost every order a call.
+	return int64(cmd.StopPx)|int64(cmd.MinQty|cmd.MaxFloor)|int64(cmd.ExpireTime) == 0 && !cmd.PostOnly && !cmd.ExpireByDate &&
+		cmd.TimeInForce != GTD && !cmd.OrdType.stops()
 }
 
 // checkNewHandling adds the rules for a NewOrder. A Replace may take the quantity below MinQty.

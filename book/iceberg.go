@@ -1,7 +1,5 @@
 package book
 
-import "fixvenue/book/internal/store"
-
 // MaxSlices is how many times its MaxFloor an order may be. Each slice can be a trade, so each also counts towards
 // Bounds.OpenOrders: one command can then cause no more events than it could against plain orders.
 const MaxSlices = 1000
@@ -25,23 +23,15 @@ func (r *records) slices(o *order) int {
 	return r.extras.At(o.extra).slices(o.qty)
 }
 
-// iceberg returns nil for an order that has no MaxFloor.
-func (r *records) iceberg(o *order) *extra {
-	if o.extra != 0 {
-		if x := r.extras.At(o.extra); x.MaxFloor > 0 {
-			return x
-		}
-	}
-	return nil
-}
-
-// drawSlice takes a trade from the slice that an open iceberg shows. The next slice goes to the back of the queue.
-func (m *Market) drawSlice(l *level, ref store.Ref, x *extra, qty Qty) {
+// drawSlice takes a trade from the slice that a level's first order shows. The next slice goes to the back of the queue.
+func (m *Market) drawSlice(l *level, qty Qty) {
+	ref := l.queue.head
+	o := m.orders.At(ref)
+	x := m.extras.At(o.extra)
 	if x.slice -= qty; x.slice > 0 {
 		return
 	}
 	x.slice = x.MaxFloor
-	o := m.orders.At(ref)
 	m.unlink(&l.queue, inLevel, o)
 	m.push(&l.queue, inLevel, ref, o)
 }

@@ -32,6 +32,5 @@ func (rs *restorer) possibleExtra(o *order) bool {
 	case rs.waiting(o):
 		return o.cumQty == 0
 	}
-	x := rs.iceberg(o)
-	return mayRest(o.ordType, o.timeInForce) && (x == nil || x.slice > 0)
+	return mayRest(o.ordType, o.timeInForce) && (rs.handling(o).MaxFloor <= 0 || rs.extras.At(o.extra).slice > 0)
 }

@@ -49,8 +49,8 @@ func (d *ladder) bestWithin(limit rank) *level {
 
 // offers reports whether qty rests within the limit. It reads level totals, never orders.
 func (d *ladder) offers(qty Qty, limit rank) bool {
-	if d.total.less(wide(qty)) {
-		return false
+	if qty <= 0 || d.total.less(wide(qty)) {
+		return qty <= 0
 	}
 	var sum uint128
 	for l := d.best; l.rank <= limit; l = l.behind {

@@ -12,8 +12,7 @@ func (m *Market) execute(in *instrument, ref store.Ref, o *order) {
 	if !o.ordType.AtMarket() {
 		limit = opposite.rank(o.price)
 	}
-	least := m.leastFill(o)
-	enough := least == 0 || opposite.offers(least, limit)
+	enough := o.extra == 0 && o.timeInForce != FOK || opposite.offers(m.leastFill(o), limit)
 	if enough {
 		for o.open() {
 			l := opposite.bestWithin(limit)
@@ -27,7 +26,8 @@ func (m *Market) execute(in *instrument, ref store.Ref, o *order) {
 	case !o.open():
 		m.close(o, StatusFilled)
 	case enough && mayRest(o.ordType, o.timeInForce):
-		if x := m.iceberg(o); x != nil {
+		if o.extra != 0 {
+			x := m.extras.At(o.extra)
 			x.slice = x.MaxFloor
 		}
 		m.rest(own, ref, o)
@@ -42,7 +42,7 @@ func (m *Market) leastFill(o *order) Qty {
 	switch {
 	case o.timeInForce == FOK:
 		return o.qty
-	case o.extra == 0 || o.cumQty > 0:
+	case o.cumQty > 0:
 		return 0
 	}
 	return min(m.handling(o).MinQty, o.qty)
@@ -52,9 +52,9 @@ func (m *Market) leastFill(o *order) Qty {
 func (m *Market) trade(taker *order, l *level) {
 	maker := m.orders.At(l.queue.head)
 	qty := min(taker.leavesQty(), maker.leavesQty())
-	iceberg := m.iceberg(maker)
-	if iceberg != nil {
-		qty = min(qty, iceberg.slice)
+	iceberg := maker.extra != 0 && m.handling(maker).MaxFloor > 0
+	if iceberg {
+		qty = min(qty, m.extras.At(maker.extra).slice)
 	}
 	m.lastTrade++
 	for _, o := range [...]*order{taker, maker} {
@@ -63,10 +63,12 @@ func (m *Market) trade(taker *order, l *level) {
 		e.LastPx, e.LastQty, e.TradeID, e.Maker = maker.price, qty, TradeID(m.firstID+m.lastTrade), o == maker
 	}
 	l.reduce(qty)
-	m.trigger(l.ladder.instrument, maker.price)
+	if in := l.ladder.instrument; in.asks.stops.ref|in.bids.stops.ref != 0 {
+		m.trigger(in, maker.price)
+	}
 	if !maker.open() {
 		m.withdraw(maker, StatusFilled)
-	} else if iceberg != nil {
-		m.drawSlice(l, l.queue.head, iceberg, qty)
+	} else if iceberg {
+		m.drawSlice(l, qty)
 	}
 }

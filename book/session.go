@@ -34,21 +34,9 @@ func (m *Market) owner(o *order) *session { return m.sessions.all[o.session] }
 // admit counts an order among its session's open ones.
 func (m *Market) admit(s *session, ref store.Ref, o *order) {
 	m.push(&s.open, inSession, ref, o)
-	m.count(s, ref, o)
-}
-
-// count enters an open order in the tallies that depend on its terms, and discount takes it out again.
-func (m *Market) count(s *session, ref store.Ref, o *order) {
-	s.openCount += m.slices(o)
-	if o.timeInForce == GTD {
-		m.expiries.add(m.expiryTurn(o), ref)
-	}
-}
-
-func (m *Market) discount(s *session, o *order) {
-	s.openCount -= m.slices(o)
-	if o.timeInForce == GTD {
-		m.expiries.remove(m.expiryTurn(o))
+	s.openCount++
+	if o.extra != 0 {
+		m.countExtra(s, ref, o)
 	}
 }
 
@@ -57,7 +45,10 @@ func (m *Market) close(o *order, status OrdStatus) {
 	s := m.owner(o)
 	o.status = status
 	m.unlink(&s.open, inSession, o)
-	m.discount(s, o)
+	s.openCount--
+	if o.extra != 0 {
+		m.discountExtra(s, o)
+	}
 	m.retire(s, o.name, m.stamp())
 }
 

@@ -19,7 +19,7 @@ func (m *Market) stopTurn(in *instrument, o *order) (*agenda, turn) {
 
 // enter sends an order that has just been accepted or replaced on its way, and then any stops that it sets off.
 func (m *Market) enter(in *instrument, ref store.Ref, o *order) {
-	if m.waiting(o) {
+	if o.extra != 0 && m.waiting(o) {
 		m.extras.At(o.extra).since = m.lastEvent
 		m.park(in, ref, o)
 		return
