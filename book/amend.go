@@ -37,17 +37,30 @@ func (m *Market) amend(s *session, cmd *Command, key nameKey) {
 
 func (m *Market) replace(cmd *Command, ref store.Ref, o *order, origClOrdID []byte) {
 	in := m.instrumentOf(o)
-	keepsPriority := cmd.Price == o.price && cmd.Qty < o.qty
-	if keepsPriority {
-		m.levels.At(o.level).reduce(o.qty - cmd.Qty)
-	} else {
-		m.lift(o)
+	price := cmd.Price
+	if o.ordType.AtMarket() {
+		price = 0
 	}
-	o.price, o.qty = cmd.Price, cmd.Qty
+	keepsPriority := price == o.price && cmd.Qty < o.qty && !m.requeues(cmd, o)
+	if !keepsPriority {
+		m.lift(o)
+	} else if !m.waiting(o) {
+		m.levels.At(o.level).reduce(o.qty - cmd.Qty)
+	}
+	if o.extra != 0 {
+		m.discountExtra(m.owner(o), o)
+	}
+	if o.extra != 0 || !cmd.plain() {
+		m.setHandling(o, m.restated(cmd, o).Handling)
+	}
+	o.price, o.qty = price, cmd.Qty
 	o.side, o.timeInForce = cmp.Or(cmd.Side, o.side), cmp.Or(cmd.TimeInForce, o.timeInForce)
+	if o.extra != 0 {
+		m.countExtra(m.owner(o), ref, o)
+	}
 	m.answer(Replaced, cmd, o).OrigClOrdID = origClOrdID
 	if !keepsPriority {
-		m.execute(in, ref, o)
+		m.enter(in, ref, o)
 	}
 }
 
@@ -65,14 +78,19 @@ func (m *Market) checkAmendment(cmd *Command, o *order) Reason {
 		return StaleClOrdID
 	case cmd.Kind == Cancel:
 		return 0
-	case cmd.TimeInForce != 0 && !mayRest(o.ordType, cmd.TimeInForce):
+	case cmd.TimeInForce != 0 && !cmd.TimeInForce.lasts() && (!m.waiting(o) || !cmd.TimeInForce.trades()):
 		return UnsupportedTimeInForce
 	}
-	reason := m.instrumentOf(o).checkAmounts(cmd, o.ordType)
-	if reason == 0 && cmd.Qty <= o.cumQty {
+	in := m.instrumentOf(o)
+	switch reason := in.checkAmounts(cmd, o.ordType); {
+	case reason != 0:
+		return reason
+	case cmd.Qty <= o.cumQty:
 		return QtyNotAboveFilled
+	case o.extra != 0 || !cmd.plain():
+		return m.checkRehandling(in, cmd, o)
 	}
-	return reason
+	return 0
 }
 
 // contradicts reports whether a request describes some other order. A field that it leaves out says nothing.
@@ -83,6 +101,9 @@ func (m *Market) contradicts(cmd *Command, o *order) bool {
 		cmd.Kind == Replace && cmd.OrdType != 0 && cmd.OrdType != o.ordType
 }
 
-func (m *Market) instrumentOf(resting *order) *instrument {
-	return m.levels.At(resting.level).ladder.instrument
+func (m *Market) instrumentOf(open *order) *instrument {
+	if open.level == 0 {
+		return m.instruments.find(m.texts.Bytes(open.symbol))
+	}
+	return m.levels.At(open.level).ladder.instrument
 }

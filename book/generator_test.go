@@ -86,7 +86,35 @@ func (g *generator) request(cmd *book.Command) {
 			cmd.Price += book.Price(g.prices / 2 * 2)
 		}
 	}
+	g.handle(cmd)
 	g.sent = append(g.sent, *cmd)
+}
+
+// handle gives some orders terms that are not plain. Half of the amendments repeat those of their order.
+func (g *generator) handle(cmd *book.Command) {
+	if g.oneIn(2) {
+		cmd.Handling = book.Handling{}
+	}
+	if g.oneIn(6) {
+		cmd.MaxFloor = pick[book.Qty](g, 2, 2, 4, 4, 6, 3, 21, -2, decimal.Max)
+	}
+	if g.oneIn(8) {
+		const grain = book.Time(2 * time.Second) // so that some expire together
+		cmd.ExpireTime, cmd.ExpireByDate = (g.now/grain+book.Time(g.intN(20)))*grain+1, g.oneIn(2)
+		cmd.TimeInForce = pick(g, book.GTD, book.GTD, book.GTD, cmd.TimeInForce)
+	}
+	if cmd.Kind == book.NewOrder && g.oneIn(6) {
+		cmd.OrdType = pick(g, book.StopOrder, book.StopLimitOrder, book.StopLimitOrder)
+	}
+	if (cmd.OrdType == book.StopOrder || cmd.OrdType == book.StopLimitOrder) && (cmd.Kind == book.NewOrder || g.oneIn(3)) || g.oneIn(100) {
+		cmd.StopPx = book.Price(2*g.intN(g.prices+g.prices/2+2) + pick(g, 0, 0, 0, 0, 0, 0, 0, 1))
+	}
+	if g.oneIn(12) {
+		cmd.MinQty = book.Qty(g.intN(12) - 1)
+	}
+	if g.oneIn(12) {
+		cmd.PostOnly = true
+	}
 }
 
 func (g *generator) recent() book.Command {
@@ -104,9 +132,9 @@ func (g *generator) spoil(cmd *book.Command) {
 	case 2:
 		cmd.Side = pick(g, 0, '9', book.Buy, book.SellShort)
 	case 3:
-		cmd.OrdType = pick(g, 0, '3', book.MarketOrder)
+		cmd.OrdType = pick(g, 0, 'P', book.MarketOrder, book.StopOrder)
 	case 4:
-		cmd.TimeInForce = pick(g, 0, '6', book.IOC)
+		cmd.TimeInForce = pick(g, 0, '2', book.IOC, book.GTD)
 	case 5:
 		cmd.Fault = pick(g, book.UnsupportedInstruction, book.NotProcessed)
 	case 6, 7:

@@ -20,6 +20,8 @@ type ladder struct {
 	best   *level // every level ahead of it is empty
 
 	idle idleLevels
+
+	stops agenda // the stop orders that will trade with this side, by the rank of their StopPx
 }
 
 // rank is a price, negated for bids, so that on either side the lowest trades first.
@@ -47,8 +49,8 @@ func (d *ladder) bestWithin(limit rank) *level {
 
 // offers reports whether qty rests within the limit. It reads level totals, never orders.
 func (d *ladder) offers(qty Qty, limit rank) bool {
-	if d.total.less(wide(qty)) {
-		return false
+	if qty <= 0 || d.total.less(wide(qty)) {
+		return qty <= 0
 	}
 	var sum uint128
 	for l := d.best; l.rank <= limit; l = l.behind {

@@ -5,7 +5,7 @@ import "fixvenue/book/internal/store"
 // level is the orders that rest at one price. Levels are never frozen, so their addresses do not change.
 type level struct {
 	rank  rank
-	total uint128 // of its orders' LeavesQty
+	total uint128 // of its orders' LeavesQty, hidden or not
 	queue orderList
 
 	ladder        *ladder
@@ -48,8 +48,12 @@ func (m *Market) levelFor(d *ladder, r rank) *level {
 	return l
 }
 
-// lift takes a resting order out of its queue.
+// lift takes a resting order out of its queue, or a waiting one out of its agenda.
 func (m *Market) lift(o *order) {
+	if o.level == 0 {
+		m.unpark(o)
+		return
+	}
 	l := m.levels.At(o.level)
 	l.reduce(o.leavesQty())
 	m.unlink(&l.queue, inLevel, o)

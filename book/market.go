@@ -20,13 +20,15 @@ type Market struct {
 	// Derived from the above, and left out of snapshots.
 	levels   store.Slab[level]
 	byNumber store.Index
+	expiries agenda
 	hasher   store.Hasher
 	touched  uint32 // keeps the compiler from dropping reads that are made for the cache
 
 	// The Apply in progress.
-	seq  SeqNum
-	time Time
-	out  []Event
+	seq       SeqNum
+	time      Time
+	out       []Event
+	triggered []store.Ref // stop orders, in the order in which they are to run
 }
 
 // header is a market's identity and counters.
@@ -50,6 +52,7 @@ type records struct {
 	names   store.Slab[name]
 	texts   store.Texts
 	retired store.Queues
+	extras  store.Slab[extra]
 }
 
 // IDsPerShard is the distance between the OrderIDs, ExecIDs and TradeIDs of one shard and the next.
@@ -79,6 +82,7 @@ func (m *Market) Apply(cmd *Command, out []Event) []Event {
 		m.list(cmd)
 	case Tick:
 		m.tick()
+		m.expireDue()
 	case Logon:
 		m.session(cmd.Session).cancelOnDisconnect = cmd.CancelOnDisconnect
 	case Disconnect, Fence:

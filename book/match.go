@@ -9,10 +9,11 @@ import (
 func (m *Market) execute(in *instrument, ref store.Ref, o *order) {
 	own, opposite := in.sides(o.side)
 	limit := rank(decimal.Max)
-	if o.ordType == LimitOrder {
+	if !o.ordType.AtMarket() {
 		limit = opposite.rank(o.price)
 	}
-	if o.timeInForce != FOK || opposite.offers(o.qty, limit) {
+	enough := o.extra == 0 && o.timeInForce != FOK || opposite.offers(m.leastFill(o), limit)
+	if enough {
 		for o.open() {
 			l := opposite.bestWithin(limit)
 			if l == nil {
@@ -24,7 +25,11 @@ func (m *Market) execute(in *instrument, ref store.Ref, o *order) {
 	switch {
 	case !o.open():
 		m.close(o, StatusFilled)
-	case mayRest(o.ordType, o.timeInForce):
+	case enough && mayRest(o.ordType, o.timeInForce):
+		if o.extra != 0 {
+			x := m.extras.At(o.extra)
+			x.slice = x.MaxFloor
+		}
 		m.rest(own, ref, o)
 	default:
 		m.close(o, StatusCanceled)
@@ -32,10 +37,25 @@ func (m *Market) execute(in *instrument, ref store.Ref, o *order) {
 	}
 }
 
+// leastFill is how much of an order must trade at once for any of it to. An order that has traded has met its MinQty.
+func (m *Market) leastFill(o *order) Qty {
+	switch {
+	case o.timeInForce == FOK:
+		return o.qty
+	case o.cumQty > 0:
+		return 0
+	}
+	return min(m.handling(o).MinQty, o.qty)
+}
+
 // trade matches a taker with the oldest order of a level, at that order's price.
 func (m *Market) trade(taker *order, l *level) {
 	maker := m.orders.At(l.queue.head)
 	qty := min(taker.leavesQty(), maker.leavesQty())
+	iceberg := maker.extra != 0 && m.handling(maker).MaxFloor > 0
+	if iceberg {
+		qty = min(qty, m.extras.At(maker.extra).slice)
+	}
 	m.lastTrade++
 	for _, o := range [...]*order{taker, maker} {
 		o.fill(maker.price, qty)
@@ -43,7 +63,12 @@ func (m *Market) trade(taker *order, l *level) {
 		e.LastPx, e.LastQty, e.TradeID, e.Maker = maker.price, qty, TradeID(m.firstID+m.lastTrade), o == maker
 	}
 	l.reduce(qty)
+	if in := l.ladder.instrument; in.asks.stops.ref|in.bids.stops.ref != 0 {
+		m.trigger(in, maker.price)
+	}
 	if !maker.open() {
 		m.withdraw(maker, StatusFilled)
+	} else if iceberg {
+		m.drawSlice(l, qty)
 	}
 }

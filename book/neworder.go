@@ -7,11 +7,15 @@ func (m *Market) newOrder(s *session, cmd *Command, key nameKey) {
 	o.session, o.entered = s.position, dayOf(m.time)
 	o.side, o.ordType, o.timeInForce = cmd.Side, cmd.OrdType, cmd.TimeInForce
 	o.price, o.qty, o.memo = cmd.price(), cmd.Qty, m.texts.Add(cmd.memo())
-	o.name, _ = m.addName(s, key, ref)
+	var n *name
+	o.name, n = m.addName(s, key, ref)
+	if !cmd.plain() {
+		m.setHandling(o, cmd.Handling)
+	}
 
 	in := m.instruments.find(cmd.Symbol)
 	if reason := m.checkOrder(s, in, cmd); reason != 0 {
-		o.status, o.refusal = StatusRejected, reason
+		o.status, n.refusal = StatusRejected, reason
 		o.symbol = m.texts.Add(cmd.Symbol[:min(len(cmd.Symbol), MaxSymbolLength)])
 		m.retire(s, o.name, m.stamp())
 		m.refuse(cmd, nil, reason)
@@ -22,25 +26,29 @@ func (m *Market) newOrder(s *session, cmd *Command, key nameKey) {
 	m.byNumber.Add(m.numberHash(o.number), ref)
 	m.admit(s, ref, o)
 	m.answer(Accepted, cmd, o)
-	m.execute(in, ref, o)
+	m.enter(in, ref, o)
 }
 
 func (m *Market) checkOrder(s *session, in *instrument, cmd *Command) Reason {
 	if reason := cmd.fault(); reason != 0 {
 		return reason
 	}
-	switch tif := cmd.TimeInForce; {
+	switch {
 	case in == nil:
 		return UnknownSymbol
 	case !cmd.Side.trades():
 		return UnsupportedSide
-	case cmd.OrdType != LimitOrder && cmd.OrdType != MarketOrder:
+	case cmd.OrdType != LimitOrder && cmd.OrdType != MarketOrder && !cmd.OrdType.stops():
 		return UnsupportedOrdType
-	case tif != Day && tif != GTC && tif != IOC && tif != FOK:
+	case !cmd.TimeInForce.trades():
 		return UnsupportedTimeInForce
 	}
 	reason := in.checkAmounts(cmd, cmd.OrdType)
-	if reason == 0 && s.openCount >= m.bounds.OpenOrders && mayRest(cmd.OrdType, cmd.TimeInForce) {
+	if reason == 0 && !cmd.plain() {
+		reason = m.checkNewHandling(in, cmd)
+	}
+	stays := mayRest(cmd.OrdType, cmd.TimeInForce) || cmd.OrdType.stops()
+	if reason == 0 && stays && s.openCount+cmd.slices(cmd.Qty) > m.bounds.OpenOrders {
 		return TooManyOpenOrders
 	}
 	return reason

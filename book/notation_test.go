@@ -20,10 +20,11 @@ var (
 		book.Accepted: "Accepted", book.Rejected: "Rejected", book.Traded: "Traded", book.Canceled: "Canceled",
 		book.Replaced: "Replaced", book.Expired: "Expired", book.CancelRejected: "CancelRejected",
 		book.ReplaceRejected: "ReplaceRejected", book.StatusReported: "Status", book.Listed: "Listed", book.Noted: "Noted",
+		book.Triggered: "Triggered",
 	}
 	sides        = map[book.Side]string{book.Buy: "buy", book.Sell: "sell", book.SellShort: "short", book.SellShortExempt: "exempt", '9': "cross"}
-	ordTypes     = map[book.OrdType]string{book.MarketOrder: "market", '3': "stop"}
-	timesInForce = map[book.TimeInForce]string{book.Day: "day", book.GTC: "gtc", book.IOC: "ioc", book.FOK: "fok", '6': "gtd"}
+	ordTypes     = map[book.OrdType]string{book.MarketOrder: "market", book.StopOrder: "stop", book.StopLimitOrder: "stop-limit", 'P': "pegged"}
+	timesInForce = map[book.TimeInForce]string{book.Day: "day", book.GTC: "gtc", book.IOC: "ioc", book.FOK: "fok", book.GTD: "gtd", '2': "opening"}
 	statuses     = map[book.OrdStatus]string{
 		book.StatusNew: "new", book.StatusPartiallyFilled: "partial", book.StatusFilled: "filled",
 		book.StatusCanceled: "canceled", book.StatusRejected: "rejected", book.StatusExpired: "expired",
@@ -36,6 +37,12 @@ var (
 		book.QtyNotAboveFilled: "QtyNotAboveFilled", book.OrderMismatch: "OrderMismatch", book.StaleClOrdID: "Stale",
 		book.TooManyOpenOrders: "TooManyOpenOrders", book.MemoTooLong: "MemoTooLong", book.NotProcessed: "NotProcessed",
 		book.NoLiquidity: "NoLiquidity", book.Disconnected: "Disconnected", book.BadClOrdID: "BadClOrdID",
+		book.ConflictingInstructions: "ConflictingInstructions",
+		book.WouldTake:               "WouldTake",
+		book.BadMinQty:               "BadMinQty",
+		book.BadMaxFloor:             "BadMaxFloor",
+		book.BadExpiry:               "BadExpiry",
+		book.BadStopPx:               "BadStopPx",
 	}
 )
 
@@ -56,6 +63,8 @@ func parseCommand(t testing.TB, line string, now book.Time) book.Command {
 			parseSetting(t, &cmd, key, value)
 		case isAmount:
 			cmd.Qty, cmd.Price = book.Qty(number(t, qty)), book.Price(number(t, price))
+		case word == "post-only":
+			cmd.PostOnly = true
 		case word == "resend":
 			cmd.PossResend = true
 		case word == "cancel-on-disconnect":
@@ -76,16 +85,20 @@ func parseSetting(t testing.TB, cmd *book.Command, key, value string) {
 		cmd.OrderID = book.OrderID(firstID + number(t, value))
 	case "tick":
 		cmd.TickSize = book.Price(number(t, value))
+	case "min":
+		cmd.MinQty = book.Qty(number(t, value))
+	case "floor":
+		cmd.MaxFloor = book.Qty(number(t, value))
+	case "stop":
+		cmd.StopPx = book.Price(number(t, value))
 	case "lot":
 		cmd.LotSize = book.Qty(number(t, value))
 	case "memo-length":
 		cmd.Memo = make([]byte, number(t, value))
 	case "at":
-		since, err := time.ParseDuration(value)
-		if err != nil {
-			t.Fatal(err)
-		}
-		cmd.Time = book.Time(since)
+		cmd.Time = instant(t, value)
+	case "until":
+		cmd.ExpireTime = instant(t, value)
 	default:
 		*texts[key] = []byte(value)
 	}
@@ -112,6 +125,12 @@ func formatEvent(e *book.Event) string {
 	add(e.Qty != 0 || e.Price != 0, "%d@%d", e.Qty, e.Price)
 	add(true, "%s", ordTypes[e.OrdType])
 	add(e.TimeInForce != book.Day, "%s", timesInForce[e.TimeInForce])
+	add(e.StopPx != 0, "stop=%d", e.StopPx)
+	add(e.Waiting, "waiting")
+	add(e.MinQty != 0, "min=%d", e.MinQty)
+	add(e.MaxFloor != 0, "floor=%d", e.MaxFloor)
+	add(e.ExpireTime != 0, "until=%s", time.Duration(e.ExpireTime))
+	add(e.PostOnly, "post-only")
 	add(true, "%s", statuses[e.Status])
 	add(e.CumQty != 0 || e.AvgPx != 0, "cum=%d@%d", e.CumQty, e.AvgPx)
 	add(e.LeavesQty != 0, "leaves=%d", e.LeavesQty)
@@ -133,6 +152,15 @@ func number(t testing.TB, word string) int64 {
 		t.Fatal(err)
 	}
 	return n
+}
+
+// instant reads a time as the duration since 1970.
+func instant(t testing.TB, word string) book.Time {
+	since, err := time.ParseDuration(word)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return book.Time(since)
 }
 
 // spelled sets into to the value that word stands for, if there is one.

@@ -27,8 +27,13 @@ func (rs *restorer) readName(tag byte) error {
 	case err != nil:
 		return fmt.Errorf("ClOrdID %q of %.64q: %w", key.clOrdID, s.compID, err)
 	case tag == orderRecord && rs.orders.At(n.order).open():
-		rs.admit(s, n.order, rs.orders.At(n.order))
-		rs.unqueued++
+		o := rs.orders.At(n.order)
+		rs.admit(s, n.order, o)
+		if rs.waiting(o) {
+			rs.park(rs.instrumentOf(o), n.order, o)
+		} else {
+			rs.unqueued++
+		}
 	case s.retired.Len() == rs.bounds.ClOrdIDs:
 		return fmt.Errorf("%.64q has more ClOrdIDs than the bound", s.compID)
 	default:
@@ -58,14 +63,15 @@ func (rs *restorer) await(number orderNumber) (store.Ref, error) {
 func (rs *restorer) readOrder(latest store.Ref) (store.Ref, error) {
 	in := rs.in
 	o := order{
-		name: latest, session: rs.current.position,
+		name: latest, session: rs.current.position, extra: rs.extra,
 		number: orderNumber(in.Uint()), price: Price(in.Uint()), qty: Qty(in.Uint()), cumQty: Qty(in.Uint()),
 		notional: uint128{in.Uint(), in.Uint()}, entered: day(in.Uint()),
 		side: Side(in.Byte()), ordType: OrdType(in.Byte()), timeInForce: TimeInForce(in.Byte()),
-		status: OrdStatus(in.Byte()), refusal: Reason(in.Byte()),
+		status: OrdStatus(in.Byte()),
 	}
+	rs.extra, rs.names.At(latest).refusal = 0, Reason(in.Byte())
 	symbol, memo := in.Bytes(), in.Bytes()
-	if !o.possible() || len(symbol) > MaxSymbolLength || len(memo) > MaxMemoLength {
+	if !o.possible() || !rs.possibleExtra(&o) || len(symbol) > MaxSymbolLength || len(memo) > MaxMemoLength {
 		return 0, fmt.Errorf("order %d is impossible", o.number)
 	}
 	o.memo = rs.texts.Add(memo)
@@ -97,7 +103,7 @@ func (o *order) possible() bool {
 	case StatusRejected:
 		return o.number == 0 && o.cumQty == 0
 	case StatusNew, StatusPartiallyFilled:
-		return sound && o.cumQty < o.qty && mayRest(o.ordType, o.timeInForce)
+		return sound && o.cumQty < o.qty
 	case StatusFilled, StatusCanceled, StatusExpired:
 		return sound
 	default:

@@ -13,7 +13,7 @@ type session struct {
 	cancelOnDisconnect bool
 
 	open      orderList
-	openCount int
+	openCount int // an iceberg counts once for each slice
 
 	byClOrdID store.Index // live and retired names
 	retired   store.Queue
@@ -35,6 +35,9 @@ func (m *Market) owner(o *order) *session { return m.sessions.all[o.session] }
 func (m *Market) admit(s *session, ref store.Ref, o *order) {
 	m.push(&s.open, inSession, ref, o)
 	s.openCount++
+	if o.extra != 0 {
+		m.countExtra(s, ref, o)
+	}
 }
 
 // close ends an order that is not resting, and starts its ClOrdID on the way to being forgotten.
@@ -43,10 +46,13 @@ func (m *Market) close(o *order, status OrdStatus) {
 	o.status = status
 	m.unlink(&s.open, inSession, o)
 	s.openCount--
+	if o.extra != 0 {
+		m.discountExtra(s, o)
+	}
 	m.retire(s, o.name, m.stamp())
 }
 
-// withdraw ends a resting order.
+// withdraw ends a resting or waiting order.
 func (m *Market) withdraw(o *order, status OrdStatus) {
 	m.lift(o)
 	m.close(o, status)

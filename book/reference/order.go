@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 	"time"
@@ -14,24 +15,25 @@ type order struct {
 	entered  time.Time
 	notional big.Int
 	refusal  book.Reason
+	shown    book.Qty // while it rests
 }
 
 func (m *Market) execute(o *order) {
 	in := m.instruments[string(o.Symbol)]
 	makers := o.makersAmong(in.resting)
-	if o.TimeInForce == book.FOK && !enough(makers, o.Qty) {
-		makers = nil
+	short := o.CumQty == 0 && !enough(makers, min(o.MinQty, o.Qty))
+	if short || o.TimeInForce == book.FOK && !enough(makers, o.Qty) {
+		m.cancelUnasked(o, book.NoLiquidity)
+		return
 	}
-	for _, maker := range makers {
-		if o.LeavesQty > 0 {
-			m.trade(o, maker)
-		}
+	for ; o.LeavesQty > 0 && len(makers) > 0; makers = o.makersAmong(in.resting) {
+		m.trade(o, makers[0])
 	}
 	switch {
 	case o.LeavesQty == 0:
 		m.close(o, book.StatusFilled)
 	case rests(o.OrdType, o.TimeInForce):
-		in.resting = append(in.resting, o)
+		m.show(o)
 	default:
 		m.cancelUnasked(o, book.NoLiquidity)
 	}
@@ -48,7 +50,7 @@ func (o *order) makersAmong(resting []*order) []*order {
 	var makers []*order
 	for _, other := range resting {
 		opposite := (other.Side == book.Buy) != (o.Side == book.Buy)
-		if opposite && (o.OrdType == book.MarketOrder || worse(other.Price, o.Price) <= 0) {
+		if opposite && (!hasPrice(o.OrdType) || worse(other.Price, o.Price) <= 0) {
 			makers = append(makers, other)
 		}
 	}
@@ -65,7 +67,8 @@ func enough(makers []*order, qty book.Qty) bool {
 
 func (m *Market) trade(taker, maker *order) {
 	m.trades++
-	qty := min(taker.LeavesQty, maker.LeavesQty)
+	qty := min(taker.LeavesQty, maker.LeavesQty, maker.shown)
+	maker.shown -= qty
 	for _, o := range []*order{taker, maker} {
 		o.CumQty += qty
 		o.LeavesQty -= qty
@@ -81,9 +84,18 @@ func (m *Market) trade(taker, maker *order) {
 		e.LastPx, e.LastQty, e.TradeID, e.Maker = maker.Price, qty, book.TradeID(m.firstID+m.trades), o == maker
 		m.emit(book.Traded, e)
 	}
+	m.trigger(m.instruments[string(maker.Symbol)], maker.Price)
 	if maker.LeavesQty == 0 {
 		m.close(maker, book.StatusFilled)
+	} else if maker.shown == 0 {
+		m.show(maker)
 	}
+}
+
+// show puts an order, or its next slice, behind all that rest.
+func (m *Market) show(o *order) {
+	in := m.instruments[string(o.Symbol)]
+	in.resting, o.shown = append(without(in.resting, o), o), cmp.Or(o.MaxFloor, o.LeavesQty)
 }
 
 func (m *Market) cancelUnasked(o *order, reason book.Reason) {
@@ -94,9 +106,9 @@ func (m *Market) cancelUnasked(o *order, reason book.Reason) {
 }
 
 func (m *Market) close(o *order, status book.OrdStatus) {
-	o.Status, o.LeavesQty = status, 0
+	o.Status, o.LeavesQty, o.Waiting = status, 0, false
 	in, s := m.instruments[string(o.Symbol)], m.sessions[string(o.Session)]
-	in.resting, s.open = without(in.resting, o), without(s.open, o)
+	in.resting, in.waiting, s.open = without(in.resting, o), without(in.waiting, o), without(s.open, o)
 	m.retire(s, o.ClOrdID)
 }
 
@@ -105,5 +117,5 @@ func without(orders []*order, o *order) []*order {
 }
 
 func rests(ordType book.OrdType, timeInForce book.TimeInForce) bool {
-	return ordType != book.MarketOrder && timeInForce != book.IOC && timeInForce != book.FOK
+	return hasPrice(ordType) && timeInForce != book.IOC && timeInForce != book.FOK
 }

@@ -11,12 +11,12 @@ import (
 var (
 	directions   = map[book.Side]int{book.Buy: +1, book.Sell: -1, book.SellShort: -1, book.SellShortExempt: -1}
 	ordTypes     = map[book.OrdType]bool{book.LimitOrder: true, book.MarketOrder: true}
-	timesInForce = map[book.TimeInForce]bool{book.Day: true, book.GTC: true, book.IOC: true, book.FOK: true}
+	timesInForce = map[book.TimeInForce]bool{book.Day: true, book.GTC: true, book.GTD: true, book.IOC: true, book.FOK: true}
 )
 
 // checkOrder returns the first rule that a NewOrder breaks.
 func (m *Market) checkOrder(s *session) book.Reason {
-	c := &m.cmd
+	c, o := &m.cmd, &order{Event: m.echo()}
 	in := m.instruments[string(c.Symbol)]
 	if in == nil {
 		return cmp.Or(c.Fault, book.UnknownSymbol)
@@ -24,11 +24,14 @@ func (m *Market) checkOrder(s *session) book.Reason {
 	return cmp.Or(
 		c.Fault,
 		when(directions[c.Side] == 0, book.UnsupportedSide),
-		when(!ordTypes[c.OrdType], book.UnsupportedOrdType),
+		when(!ordTypes[c.OrdType] && !isStop(c.OrdType), book.UnsupportedOrdType),
 		when(!timesInForce[c.TimeInForce], book.UnsupportedTimeInForce),
 		checkAmount(c.Qty, in.lot, book.BadQty, book.OffLot),
-		when(c.OrdType == book.LimitOrder, checkAmount(c.Price, in.tick, book.BadPrice, book.OffTick)),
-		when(rests(c.OrdType, c.TimeInForce) && len(s.open) >= m.bounds.OpenOrders, book.TooManyOpenOrders),
+		when(hasPrice(c.OrdType), checkAmount(c.Price, in.tick, book.BadPrice, book.OffTick)),
+		when(c.MinQty > c.Qty, book.BadMinQty),
+		m.checkHandling(o),
+		when((isStop(c.OrdType) || rests(c.OrdType, c.TimeInForce)) &&
+			weight(s.open...)+weight(o) > m.bounds.OpenOrders, book.TooManyOpenOrders),
 	)
 }
 
@@ -50,12 +53,16 @@ func (m *Market) checkAmendment(o *order) book.Reason {
 	if reason != 0 || c.Kind == book.Cancel {
 		return reason
 	}
-	in := m.instruments[string(o.Symbol)]
+	in, next := m.instruments[string(o.Symbol)], m.restated(o)
 	return cmp.Or(
-		when(c.TimeInForce != 0 && c.TimeInForce != book.Day && c.TimeInForce != book.GTC, book.UnsupportedTimeInForce),
+		when(c.TimeInForce != 0 && !timesInForce[c.TimeInForce] || !o.Waiting && !rests(o.OrdType, c.TimeInForce), book.UnsupportedTimeInForce),
 		checkAmount(c.Qty, in.lot, book.BadQty, book.OffLot),
-		checkAmount(c.Price, in.tick, book.BadPrice, book.OffTick),
+		when(hasPrice(o.OrdType), checkAmount(c.Price, in.tick, book.BadPrice, book.OffTick)),
 		when(c.Qty <= o.CumQty, book.QtyNotAboveFilled),
+		when(c.MinQty != 0 && c.MinQty != o.MinQty, book.BadMinQty),
+		when(isStop(o.OrdType) && !o.Waiting && next.StopPx != o.StopPx, book.BadStopPx),
+		m.checkHandling(next),
+		when(weight(m.session().open...)-weight(o)+weight(next) > m.bounds.OpenOrders, book.TooManyOpenOrders),
 	)
 }
 

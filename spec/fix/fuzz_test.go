@@ -14,6 +14,7 @@ import (
 
 func seedBodies() []string {
 	bodies := []string{
+		order + "18=6|99=98|110=1|111=2|59=6|126=" + stamp + "|", order + "59=6|432=20270101|",
 		order, order + dressed, logon + "554=p|95=3|96=a|b|", wrapping(framed(logon)), "35=H|" + header + terms,
 	}
 	for _, c := range rejectCases {
@@ -113,6 +114,7 @@ func checkTaken(t *testing.T, d fix.Dialect, m *fix.Message, masked []byte) {
 	report := encoder(d).AppendReport(nil, 1, &book.Event{
 		Kind: book.Rejected, Reason: c.Fault, Symbol: c.Symbol, ClOrdID: c.ClOrdID, OrigClOrdID: c.OrigClOrdID,
 		Side: c.Side, OrdType: c.OrdType, TimeInForce: c.TimeInForce, Price: c.Price, Qty: c.Qty, Memo: c.Memo,
+		Handling: c.Handling,
 	})
 	if err := again.Decode(report, d); err != nil || !again.Reject.Business {
 		t.Fatalf("report %q: %v, %+v", report, err, again.Reject)

@@ -1,7 +1,6 @@
 package fix
 
 import (
-	"bytes"
 	"strings"
 
 	"fixvenue/book"
@@ -15,18 +14,11 @@ type instruction struct {
 }
 
 var instructions = []instruction{
-	{tagExecInst, onlyHarmlessExecInsts},
-	{tagStopPx, isZero},
-	{tagMinQty, func(m *Message, tag int) bool { return isZero(m, tag) || m.Command.TimeInForce == book.FOK }},
-	{tagMaxFloor, showsAll},
 	{tagMaxShow, showsAll},
-	{tagDisplayQty, showsAll},
 	{tagDisplayMethod, oneOf("1")}, // initial
 	{tagCashOrderQty, besideOrderQty},
 	{tagOrderPercent, besideOrderQty},
 	{tagEffectiveTime, never},
-	{tagExpireTime, expiryIsMoot},
-	{tagExpireDate, expiryIsMoot},
 	{tagExposureDuration, expiryIsMoot},
 	{tagPegOffsetValue, isZero},
 	{tagPegPriceType, never},
@@ -40,21 +32,17 @@ var instructions = []instruction{
 	{tagSelfMatchPreventionID, never},
 }
 
-// harmlessExecInsts ask for nothing but what the venue does anyway: not held, work, held, OK to cross, do not
-// increase, do not reduce, reinstate on system failure or on a halt, non-negotiable, customer display, netting, trade
-// along, strict limit, intermarket sweep, external routing allowed or not, and best execution.
-const harmlessExecInsts = "125BEFHJNUVXbfghk"
-
+// instructionTags are the fields that a plain order lacks, whether or not the venue acts on them.
 func instructionTags() (tags []int) {
 	for _, in := range instructions {
 		tags = append(tags, in.tag)
 	}
-	return tags
+	return append(tags, handlingTags...)
 }
 
 func (m *Message) hasUnsupportedInstruction() bool {
-	// A stop order is better told that its OrdType is refused than that its StopPx is.
-	if t := m.Command.OrdType; t != book.MarketOrder && t != book.LimitOrder {
+	// A pegged order is better told that its OrdType is refused than that its PegOffsetValue is.
+	if t := m.Command.OrdType; t < book.MarketOrder || t > book.StopLimitOrder {
 		return false
 	}
 	for _, in := range instructions {
@@ -73,27 +61,10 @@ func showsAll(m *Message, tag int) bool { return m.number(tag) >= int64(m.Comman
 
 func besideOrderQty(m *Message, _ int) bool { return m.has(tagOrderQty) }
 
-// expiryIsMoot holds for an order that never rests, and for one whose TimeInForce the book refuses.
-func expiryIsMoot(m *Message, _ int) bool {
-	t := m.Command.TimeInForce
-	return t != 0 && t != book.Day && t != book.GTC
-}
-
 func oneOf(codes string) func(*Message, int) bool {
 	return func(m *Message, tag int) bool { return isOneOf(m.text(tag), codes) }
 }
 
 func isOneOf(value []byte, codes string) bool {
 	return len(value) == 1 && strings.IndexByte(codes, value[0]) >= 0
-}
-
-func onlyHarmlessExecInsts(m *Message, tag int) bool {
-	for rest := m.text(tag); len(rest) > 0; {
-		var code []byte
-		code, rest, _ = bytes.Cut(rest, []byte(" "))
-		if len(code) > 0 && !isOneOf(code, harmlessExecInsts) {
-			return false
-		}
-	}
-	return true
 }

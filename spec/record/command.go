@@ -27,6 +27,12 @@ func AppendCommand(dst Items, cmd *book.Command) Items {
 	dst = putInt(dst, 20, cmd.TickSize)
 	dst = putInt(dst, 21, cmd.LotSize)
 	dst = putBool(dst, 22, cmd.CancelOnDisconnect)
+	dst = putBool(dst, 23, cmd.PostOnly)
+	dst = putInt(dst, 24, cmd.MinQty)
+	dst = putInt(dst, 25, cmd.MaxFloor)
+	dst = putInt(dst, 26, cmd.ExpireTime)
+	dst = putBool(dst, 27, cmd.ExpireByDate)
+	dst = putInt(dst, 28, cmd.StopPx)
 	return end(dst, start)
 }
 
@@ -80,6 +86,18 @@ func DecodeCommand(item []byte, cmd *book.Command) error {
 			cmd.LotSize = book.Qty(f.value)
 		case 22:
 			cmd.CancelOnDisconnect = f.value != 0
+		case 23:
+			cmd.PostOnly = f.value != 0
+		case 24:
+			cmd.MinQty = book.Qty(f.value)
+		case 25:
+			cmd.MaxFloor = book.Qty(f.value)
+		case 26:
+			cmd.ExpireTime = book.Time(f.value)
+		case 27:
+			cmd.ExpireByDate = f.value != 0
+		case 28:
+			cmd.StopPx = book.Price(f.value)
 		}
 	}
 	return f.err

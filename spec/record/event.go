@@ -34,6 +34,13 @@ func AppendEvent(dst Items, ev *book.Event) Items {
 	dst = putInt(dst, 27, ev.Reason)
 	dst = putInt(dst, 28, ev.TickSize)
 	dst = putInt(dst, 29, ev.LotSize)
+	dst = putBool(dst, 30, ev.PostOnly)
+	dst = putInt(dst, 31, ev.MinQty)
+	dst = putInt(dst, 32, ev.MaxFloor)
+	dst = putInt(dst, 33, ev.ExpireTime)
+	dst = putBool(dst, 34, ev.ExpireByDate)
+	dst = putInt(dst, 35, ev.StopPx)
+	dst = putBool(dst, 36, ev.Waiting)
 	return end(dst, start)
 }
 
@@ -101,6 +108,20 @@ func DecodeEvent(item []byte, ev *book.Event) error {
 			ev.TickSize = book.Price(f.value)
 		case 29:
 			ev.LotSize = book.Qty(f.value)
+		case 30:
+			ev.PostOnly = f.value != 0
+		case 31:
+			ev.MinQty = book.Qty(f.value)
+		case 32:
+			ev.MaxFloor = book.Qty(f.value)
+		case 33:
+			ev.ExpireTime = book.Time(f.value)
+		case 34:
+			ev.ExpireByDate = f.value != 0
+		case 35:
+			ev.StopPx = book.Price(f.value)
+		case 36:
+			ev.Waiting = f.value != 0
 		}
 	}
 	return f.err
