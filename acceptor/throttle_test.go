@@ -294,10 +294,13 @@ func TestWrongPasswordsStopBeingHashed(t *testing.T) {
 	}
 	v := fixtest.Start(t, pair(fmt.Sprintf("password_hash: %q", hash)))
 	fixtest.Eventually(t, "a guess to go unhashed", func() bool {
-		guesser := v.Member("ALICE")
-		guesser.Send("35=A 554=guess")
-		defer guesser.Drop()
-		return strings.Contains(guesser.Expect("35=5").Get(58), "too many wrong passwords")
+		guessers := make([]*fixtest.Member, 20)
+		for i := range guessers {
+			guessers[i] = v.Member("ALICE")
+			guessers[i].Send("35=A 554=guess")
+			defer guessers[i].Drop()
+		}
+		return slices.ContainsFunc(guessers, func(m *fixtest.Member) bool { return strings.Contains(m.Expect("35=5").Get(58), "too many wrong passwords") })
 	})
 	fixtest.Eventually(t, "the member to log on", func() bool {
 		alice := v.Member("ALICE")

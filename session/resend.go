@@ -70,7 +70,8 @@ func (r *resender) walk(ctx context.Context, number uint64, last record.Link) er
 	if err != nil {
 		return err
 	}
-	if err := r.walk(ctx, number, section.Skip); err != nil || !section.Skip.Before(r.want.to) {
+	// If the mark is the same at both ends of the skip, nothing was sent in between.
+	if err := r.walk(ctx, number, section.Skip); err != nil || !section.Skip.Before(r.want.to) || section.Skip.Mark == last.Mark {
 		return err
 	}
 	if err := r.walk(ctx, max(number, section.Skip.Number), section.Previous); err != nil || !section.Previous.Before(r.want.to) {

@@ -143,6 +143,24 @@ func TestAResendReadsLittleMoreThanItsRange(t *testing.T) {
 	})
 }
 
+func TestAResendPassesOverSectionsThatSentNothing(t *testing.T) {
+	withVenue(t, func(v *venue) {
+		g := v.start()
+		m := g.connect("ALICE")
+		g.hold(sequencer.Commands)
+		m.heartbeat()
+		for i := range 900 {
+			m.order(strconv.Itoa(i), 1, 1, 1)
+		}
+		m.heartbeat()
+		before := v.log.Reads()
+		v.must(m.line.Resend(m.ctx, 1, 2))
+		if m.expect("1", "2", "1 3"); v.log.Reads()-before > 100 {
+			t.Errorf("it read %d records", v.log.Reads()-before)
+		}
+	})
+}
+
 func TestAMissingMessageFailsTheResend(t *testing.T) {
 	withVenue(t, func(v *venue) {
 		m := v.start().connect("ALICE")

@@ -11,10 +11,10 @@ import (
 	"fixvenue/spec/fix"
 )
 
-// adapt puts a session's CompID in a line, and changes its HeartBtInt. Scripts that wait for the venue's timers use
-// 6 s, which is shortened. Others use 2 s, and would meet a Heartbeat on a busy machine.
+// adapt puts a session's CompID in a line. Scripts that do not wait for the venue's timers have a HeartBtInt of 2 s,
+// which is lengthened, or they would meet a Heartbeat on a busy machine.
 func adapt(text, compID string) string {
-	return strings.NewReplacer("=TW\x01", "="+compID+"\x01", "\x01108=6\x01", "\x01108=4\x01", "\x01108=2\x01", "\x01108=30\x01").Replace(text)
+	return strings.NewReplacer("=TW\x01", "="+compID+"\x01", "\x01108=2\x01", "\x01108=30\x01").Replace(text)
 }
 
 var clock = regexp.MustCompile(`<TIME([+-]\d+)?>`)

@@ -59,7 +59,11 @@ func (m *member) run() {
 
 // connect returns when the connection ends or the member gives it up. The gateway may find that out much later.
 func (m *member) connect(gateway node, busy *atomic.Bool) {
-	patience, cancel := context.WithTimeout(gateway.ctx, 500*time.Millisecond)
+	wait := 500 * time.Millisecond
+	if m.settling.Load() {
+		wait = 4 * time.Second // so that a long resend can finish
+	}
+	patience, cancel := context.WithTimeout(gateway.ctx, wait)
 	defer cancel()
 	terms := session.Terms{Encoder: fix.NewEncoder(fix.FIX44, "V", m.name, fix.Millis), InFlight: func(int) int { return 4 }, CancelOnDisconnect: m.name == "M0"}
 	line, err := gateway.keeper.Connect(patience, m.name, terms)
