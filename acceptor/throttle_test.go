@@ -300,7 +300,9 @@ func TestWrongPasswordsStopBeingHashed(t *testing.T) {
 			guessers[i].Send("35=A 554=guess")
 			defer guessers[i].Drop()
 		}
-		return slices.ContainsFunc(guessers, func(m *fixtest.Member) bool { return strings.Contains(m.Expect("35=5").Get(58), "too many wrong passwords") })
+		return slices.ContainsFunc(guessers, func(m *fixtest.Member) bool {
+			return strings.Contains(m.Expect("35=5").Get(58), "too many wrong passwords")
+		})
 	})
 	fixtest.Eventually(t, "the member to log on", func() bool {
 		alice := v.Member("ALICE")
