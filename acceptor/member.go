@@ -101,23 +101,6 @@ func (m *member) connect(ctx, stop context.Context, sock *socket, logon *input) 
 	return l, nil
 }
 
-func (m *member) line(stop context.Context, sock *socket, resetting bool) (*session.Line, error) {
-	ctx, cancel := context.WithTimeout(stop, m.acceptor.port.LogonTimeout)
-	defer cancel()
-	if err := m.limits.CoolOff(stop); err != nil {
-		return nil, errStopping
-	}
-	return m.acceptor.keeper.Connect(ctx, m.CompID, session.Terms{
-		Address:            sock.address().String(),
-		Dialect:            m.Version,
-		Resetting:          resetting,
-		Encoder:            fix.NewEncoder(m.Version, m.acceptor.compID, m.CompID, m.Timestamps),
-		InFlight:           m.limits.InFlight,
-		Budget:             m.limits,
-		CancelOnDisconnect: m.CancelOnDisconnect,
-	})
-}
-
 // door is the listener through which checked connections reach QuickFIX/Go. It fails only when closed, because
 // QuickFIX/Go stops listening for good at the first error.
 type door struct {

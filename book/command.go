@@ -30,6 +30,7 @@ type Command struct {
 	TickSize           Price // List
 	LotSize            Qty   // List
 	CancelOnDisconnect bool  // Logon
+	Control            *Control
 }
 
 // CommandKind says what a command asks for. The numbers are stored in the log.
@@ -47,4 +48,21 @@ const (
 	Disconnect CommandKind = 8
 	Fence      CommandKind = 9  // the session has a new owner, so its old connection is gone
 	Probe      CommandKind = 10 // changes nothing; replicas compare their state at it, by the name in ClOrdID
+
+	// A mass request with no Symbol goes to every shard. Side, if set, narrows it.
+	MassCancel CommandKind = 11 // named by ClOrdID
+	MassStatus CommandKind = 12 // named by StatusReqID
+
+	// Operators' commands. Each ends with one Controlled event, and so does a List that has an operator.
+	Amend    CommandKind = 13 // replace an instrument's TickSize, LotSize and Rules
+	SetState CommandKind = 14 // of an instrument, or with no Symbol of the shard
+	Kill     CommandKind = 15 // cancel a session's or a firm's orders, and refuse its new ones
+	Revive   CommandKind = 16
+	Bust     CommandKind = 17
+	Copy     CommandKind = 18 // Target is a drop copy of Firm from here on, or with no Firm of nobody; only echoed
+
+	Watch      CommandKind = 19 // publish an instrument's levels, and for WatchTicks its changes and trades
+	RenewWatch CommandKind = 20 // extend a Watch that has not lapsed
+
+	LastCommandKind = RenewWatch
 )

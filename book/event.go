@@ -7,7 +7,8 @@ type Event struct {
 	Time   Time   // of the command
 	ExecID ExecID
 
-	Session []byte    // the member to tell; empty on Listed and Noted
+	Session []byte    // the member to tell; empty on what is public
+	Firm    []byte    // of that session, as of its last Logon
 	Request RequestID // set on exactly one event of each request: its answer
 	Reason  Reason    // why a request was refused, or an order canceled unasked
 
@@ -39,6 +40,11 @@ type Event struct {
 	// Listed only.
 	TickSize Price
 	LotSize  Qty
+
+	Count   int64       // of orders, or on Watched of levels
+	Mass    bool        // a StatusReported for a MassStatus, whose name is in StatusReqID
+	Answers CommandKind // Controlled
+	Control *Control    // Listed, StateChanged and Controlled
 }
 
 // EventKind says what happened. The numbers are stored in the log.
@@ -58,4 +64,18 @@ const (
 	Listed          EventKind = 10 // an instrument as it stands, whether or not the List was news
 	Noted           EventKind = 11 // a command that had nothing else to say
 	Triggered       EventKind = 12 // a trade has reached a stop order, which is about to enter the book
+
+	// A shard's answer to a MassCancel follows its Canceled events. It has their Count, or a Reason.
+	MassCanceled EventKind = 13
+	// A shard's answer to a MassStatus is its last StatusReported, with the Count. If there is none, it is this.
+	MassReported EventKind = 14
+	Busted       EventKind = 15 // one for each side, with the trade's fields
+
+	// The rest are public.
+	Controlled   EventKind = 16 // echoes an operator's command, whose kind is in Answers; has a Reason if refused
+	StateChanged EventKind = 17 // what now holds for an instrument, all causes together, or with no Symbol for the shard
+	Watched      EventKind = 18 // Count LevelChanged events follow, which are the instrument's whole book
+	Unwatched    EventKind = 19
+	LevelChanged EventKind = 20 // Qty shows at Price on Side, in Count orders. A command's reductions come first
+	Printed      EventKind = 21 // a trade in a watched instrument; Side is the taker's
 )

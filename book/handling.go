@@ -10,12 +10,13 @@ type Handling struct {
 	ExpireTime   Time  // of a GTD order
 	ExpireByDate bool  // the member named the day that ends at ExpireTime; only echoed
 	PostOnly     bool  // refuse the order, or a Replace of it, if it would trade at once
+	SelfTrade    SelfTrade
 }
 
 // plain reports whether a request can skip every rule of Handling.
 func (cmd *Command) plain() bool {
 	// Comparing the struct would cost every order a call.
-	return int64(cmd.StopPx)|int64(cmd.MinQty|cmd.MaxFloor)|int64(cmd.ExpireTime) == 0 && !cmd.PostOnly && !cmd.ExpireByDate &&
+	return int64(cmd.StopPx)|int64(cmd.MinQty|cmd.MaxFloor)|int64(cmd.ExpireTime)|int64(cmd.SelfTrade) == 0 && !cmd.PostOnly && !cmd.ExpireByDate &&
 		cmd.TimeInForce != GTD && !cmd.OrdType.stops()
 }
 

@@ -35,4 +35,17 @@ const (
 	BadMaxFloor             Reason = 28
 	BadExpiry               Reason = 29
 	BadStopPx               Reason = 30
+	SelfTradePrevented      Reason = 31
+	CanceledInMass          Reason = 32
+	MarketHalted            Reason = 33
+	MarketCancelOnly        Reason = 34
+	MarketClosed            Reason = 35
+	OutsideCollar           Reason = 36 // a refusal, or what is left of an order that the collar stopped
+	OverMaxQty              Reason = 37
+	OverMaxValue            Reason = 38
+	Killed                  Reason = 39 // a cancel by the kill switch, or a refusal while it holds
+	UnknownTrade            Reason = 40 // to an operator
+	AlreadyBusted           Reason = 41 // to an operator
+	AlreadyListed           Reason = 42 // to an operator
+	PriceMoved              Reason = 43 // on StateChanged: an automatic halt
 )

@@ -85,6 +85,7 @@ type Instrument struct {
 	Tick   book.Price
 	Lot    book.Qty
 	Shard  int
+	book.Rules
 }
 
 // Session is one member's FIX session.
@@ -98,7 +99,8 @@ type Session struct {
 	Allow              []netip.Prefix // the addresses that it may log on from; empty for any
 	Timestamps         fix.Precision
 	CancelOnDisconnect bool
-	Throttle           Throttle
+	book.Terms
+	Throttle Throttle
 }
 
 // Role is what a session may do.

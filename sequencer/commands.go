@@ -44,7 +44,7 @@ func (r *CommandReader) Read(rec Record, apply func(*book.Command)) error {
 		if err != nil {
 			return err
 		}
-		if cmd.Kind < book.NewOrder || cmd.Kind > book.Probe {
+		if cmd.Kind < book.NewOrder || cmd.Kind > book.LastCommandKind {
 			return fmt.Errorf("command %d is of kind %d, which this release does not know", r.Seq+1, cmd.Kind)
 		}
 		if r.counts(cmd, batch.Writer) {

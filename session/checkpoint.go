@@ -42,11 +42,9 @@ func (k *Keeper) considerCheckpoint() {
 }
 
 func (l *ledger) clone() ledger {
-	c := ledger{Filter: l.Clone(), Accounts: map[string]*account{}, Settings: l.Settings, SettingsVersion: l.SettingsVersion}
+	c := ledger{Filter: l.Clone(), Chain: l.Chain, Accounts: map[string]*account{}, Settings: l.Settings, SettingsVersion: l.SettingsVersion}
 	for name, a := range l.Accounts {
-		copied := account{Owner: a.Owner, Position: a.Position, Trail: slices.Clone(a.Trail), Refused: slices.Clone(a.Refused)}
-		copied.Cursors, copied.Spent = slices.Clone(a.Cursors), slices.Clone(a.Spent)
-		c.Accounts[name] = &copied
+		c.Accounts[name] = &account{Owner: a.Owner, Position: a.Clone(), Trail: slices.Clone(a.Trail), Refused: slices.Clone(a.Refused)}
 	}
 	return c
 }

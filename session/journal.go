@@ -75,7 +75,7 @@ func (k *Keeper) gather(items record.Items, sessions []*Session) (record.Items, 
 
 // commit appends a batch and reads the journal up to it. A session with no fence before it may then act on its draft.
 func (k *Keeper) commit(ctx context.Context, items record.Items, sessions []*Session) error {
-	rec, err := k.appender.Append(ctx, record.Batch{Items: items})
+	rec, err := k.appender.Append(ctx, record.Batch{Chain: k.ledger.Chain, Items: items})
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 // ledger is what the journal says of every session. Each gateway that reads the journal arrives at the same one.
 type ledger struct {
 	sequencer.Filter
+	Chain           record.Chain // only the journal's goroutine uses it
 	Accounts        map[string]*account
 	Settings        map[string]json.RawMessage
 	SettingsVersion int
@@ -70,6 +71,7 @@ func (k *Keeper) catchUp(ctx context.Context) error {
 // post enters the journal's next record in the ledger.
 func (k *Keeper) post(rec sequencer.Record) error {
 	k.unsaved.Add(weigh(rec))
+	k.ledger.Chain.Add(rec.Data)
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	batch, ok, err := k.ledger.Admit(rec)
@@ -94,6 +96,7 @@ func (k *Keeper) post(rec sequencer.Record) error {
 		default:
 			a.Mark, a.NextIn, a.Cursors = section.Mark, section.NextIn, append(a.Cursors[:0], section.Cursors...)
 			a.Dialect, a.Spent = section.Dialect, append(a.Spent[:0], section.Spent...)
+			a.Began, a.Gatherings = section.Began, section.Gatherings
 			a.Refused.add(section.Refused...)
 			a.Trail = append(a.kept(section.Number), record.Link{Offset: int64(rec.Offset), Number: section.Number, Mark: section.Mark})
 			for shard, cursor := range a.Cursors[:min(len(a.Cursors), len(k.feeds))] {

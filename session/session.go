@@ -129,9 +129,8 @@ func (s *Session) release() {
 // restore takes up the session where the ledger has it at our fence.
 func (s *Session) restore() {
 	a, shards := s.account, s.keeper.Shards
-	s.fenced, s.position, s.refused = true, a.Position, slices.Clone(a.Refused)
+	s.fenced, s.position, s.refused = true, a.Clone(), slices.Clone(a.Refused)
 	s.position.Cursors = slices.Concat(a.Cursors, make([]record.Cursor, max(0, shards-len(a.Cursors))))
-	s.position.Spent = slices.Clone(a.Spent)
 	s.owedSince = slices.Repeat([]book.Time{Now()}, shards)
 	for _, cursor := range s.position.Cursors {
 		s.unanswered += cursor.Unanswered

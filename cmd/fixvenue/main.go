@@ -31,6 +31,9 @@ func describeFailure(err error) string {
 	return "fixvenue: " + err.Error()
 }
 
+// subcommands are added by their own files.
+var subcommands []func() *cobra.Command
+
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "fixvenue",
@@ -57,5 +60,8 @@ func rootCommand() *cobra.Command {
 		passwdCommand(),
 		clientCommand(),
 	)
+	for _, subcommand := range subcommands {
+		root.AddCommand(subcommand())
+	}
 	return root
 }

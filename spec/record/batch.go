@@ -15,6 +15,7 @@ type Batch struct {
 	Counter uint64
 	Epoch   book.Epoch
 	First   book.EventNum
+	Chain   // in the journal: as far as the writer had read
 	Items   Items
 }
 
@@ -30,7 +31,7 @@ type Items []byte
 const (
 	itemsField = 6
 	// MaxHeader is the most that a batch adds to its items.
-	MaxHeader = 48
+	MaxHeader = 96
 )
 
 // Encode returns the batch as a new record.
@@ -41,6 +42,9 @@ func (b *Batch) Encode() []byte {
 	header = putInt(header, 3, b.Counter)
 	header = putInt(header, 4, b.Epoch)
 	header = putInt(header, 5, b.First)
+	if b.Seen > 0 {
+		header = putBytes(putInt(header, 7, b.Seen), 8, b.Link[:])
+	}
 	return bytes.Join([][]byte{header, b.Items}, nil)
 }
 
@@ -63,6 +67,10 @@ func DecodeBatch(data []byte) (Batch, error) {
 			b.Epoch = book.Epoch(f.value)
 		case 5:
 			b.First = book.EventNum(f.value)
+		case 7:
+			b.Seen = f.value
+		case 8:
+			copy(b.Link[:], f.bytes)
 		case itemsField:
 			b.Items = rest
 		}

@@ -33,6 +33,10 @@ func AppendCommand(dst Items, cmd *book.Command) Items {
 	dst = putInt(dst, 26, cmd.ExpireTime)
 	dst = putBool(dst, 27, cmd.ExpireByDate)
 	dst = putInt(dst, 28, cmd.StopPx)
+	dst = putInt(dst, 29, cmd.SelfTrade)
+	if cmd.Control != nil {
+		dst = putControl(dst, 30, cmd.Control)
+	}
 	return end(dst, start)
 }
 
@@ -98,6 +102,10 @@ func DecodeCommand(item []byte, cmd *book.Command) error {
 			cmd.ExpireByDate = f.value != 0
 		case 28:
 			cmd.StopPx = book.Price(f.value)
+		case 29:
+			cmd.SelfTrade = book.SelfTrade(f.value)
+		case 30:
+			cmd.Control = f.control(true)
 		}
 	}
 	return f.err

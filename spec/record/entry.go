@@ -12,6 +12,9 @@ type Entry struct {
 	Data      []byte
 }
 
+// AllShards is the Shard of a request that goes to every one.
+const AllShards = 1<<16 - 1
+
 // EntryKind says what an entry's data is. The numbers are stored in the log.
 type EntryKind uint8
 

@@ -1,11 +1,23 @@
 package record
 
-import "fixvenue/book"
+import (
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"fixvenue/book"
+)
+
+// firmField is written straight after the session, for FirmOf.
+const firmField = 37
 
 // AppendEvent adds ev to a run of items.
 func AppendEvent(dst Items, ev *book.Event) Items {
-	dst, start := begin(dst, itemsField)
+	return putEvent(dst, itemsField, ev)
+}
+
+func putEvent(dst []byte, num protowire.Number, ev *book.Event) []byte {
+	dst, start := begin(dst, num)
 	dst = putBytes(dst, 1, ev.Session)
+	dst = putBytes(dst, firmField, ev.Firm)
 	dst = putInt(dst, 2, ev.Kind)
 	dst = putFixed(dst, 3, ev.Time)
 	dst = putInt(dst, 4, ev.Seq)
@@ -41,7 +53,22 @@ func AppendEvent(dst Items, ev *book.Event) Items {
 	dst = putBool(dst, 34, ev.ExpireByDate)
 	dst = putInt(dst, 35, ev.StopPx)
 	dst = putBool(dst, 36, ev.Waiting)
+	dst = putInt(dst, 38, ev.SelfTrade)
+	dst = putInt(dst, 39, ev.Count)
+	dst = putBool(dst, 40, ev.Mass)
+	dst = putInt(dst, 41, ev.Answers)
+	if ev.Control != nil {
+		dst = putControl(dst, 42, ev.Control)
+	}
 	return end(dst, start)
+}
+
+// FirmOf returns the firm of an encoded event, without decoding the rest.
+func FirmOf(item []byte) []byte {
+	if f := (fields{rest: item}); f.next() && f.next() && f.num == firmField {
+		return f.bytes
+	}
+	return nil
 }
 
 // DecodeEvent overwrites ev with an item.
@@ -122,6 +149,18 @@ func DecodeEvent(item []byte, ev *book.Event) error {
 			ev.StopPx = book.Price(f.value)
 		case 36:
 			ev.Waiting = f.value != 0
+		case firmField:
+			ev.Firm = f.bytes
+		case 38:
+			ev.SelfTrade = book.SelfTrade(f.value)
+		case 39:
+			ev.Count = int64(f.value)
+		case 40:
+			ev.Mass = f.value != 0
+		case 41:
+			ev.Answers = book.CommandKind(f.value)
+		case 42:
+			ev.Control = f.control(false)
 		}
 	}
 	return f.err

@@ -21,6 +21,10 @@ func fill(v reflect.Value, values map[string]reflect.Value) map[string]reflect.V
 		case value.Kind() == reflect.Struct:
 			fill(value, values)
 			continue
+		case value.Kind() == reflect.Pointer || field.Name == "Legs":
+			continue // TestControlFollowsTheSchema has these
+		case value.Kind() == reflect.String:
+			value.SetString(field.Name)
 		case value.CanInt():
 			value.SetInt(int64(n) << 33)
 		case value.CanUint():
@@ -53,16 +57,21 @@ func parse(t *testing.T, name protoreflect.Name, data []byte) *dynamicpb.Message
 func agrees(t *testing.T, message protoreflect.Message, values map[string]reflect.Value) {
 	t.Helper()
 	fields := message.Descriptor().Fields()
-	if fields.Len() != len(values) {
-		t.Errorf("the schema has %d fields, and Go %d", fields.Len(), len(values))
-	}
+	scalars := 0
 	for i := range fields.Len() {
 		field := fields.Get(i)
+		if field.Message() != nil {
+			continue
+		}
+		scalars++
 		got := reflect.ValueOf(message.Get(field).Interface())
 		want := values[strings.ReplaceAll(string(field.Name()), "_", "")]
 		if !want.IsValid() || !reflect.DeepEqual(got.Convert(want.Type()).Interface(), want.Interface()) {
 			t.Errorf("%s is %v, want %v", field.FullName(), got, want)
 		}
+	}
+	if scalars != len(values) {
+		t.Errorf("the schema has %d fields, and Go %d", scalars, len(values))
 	}
 }
 
@@ -101,7 +110,26 @@ func TestEventFollowsTheSchema(t *testing.T) {
 	agrees(t, parse(t, "Event", item), values)
 	err := DecodeEvent(item, &decoded)
 	same(t, decoded, ev, err)
+	same(t, FirmOf(item), ev.Firm, nil)
 	same(t, SessionOf(only(t, AppendEvent(nil, &book.Event{Kind: book.Noted}))), nil, nil)
+}
+
+func TestControlFollowsTheSchema(t *testing.T) {
+	var control book.Control
+	values := fill(reflect.ValueOf(&control).Elem(), map[string]reflect.Value{})
+	ev, decodedEvent := book.Event{Control: &control}, book.Event{}
+	item := only(t, AppendEvent(nil, &ev))
+	message := parse(t, "Event", item)
+	agrees(t, message.Get(message.Descriptor().Fields().ByName("control")).Message(), values)
+	err := DecodeEvent(item, &decodedEvent)
+	same(t, decodedEvent, ev, err)
+
+	control.Legs = []book.Event{{Session: []byte("ALICE")}, {Maker: true}}
+	cmd, decoded := book.Command{Control: &control}, book.Command{}
+	item = only(t, AppendCommand(nil, &cmd))
+	parse(t, "Command", item)
+	err = DecodeCommand(item, &decoded)
+	same(t, decoded, cmd, err)
 }
 
 func TestChunkFollowsTheSchema(t *testing.T) {
@@ -119,7 +147,9 @@ func TestSectionFollowsTheSchema(t *testing.T) {
 	entry.Shard = 3
 	section := Section{Session: []byte("ALICE"), Epoch: 2, Number: 12, Refused: []uint32{10, 11}, Entries: AppendEntry(nil, &entry)}
 	section.Position = Position{Mark: Mark{Resets: 4, NextOut: 5}, NextIn: 6, Dialect: 2, Spent: []byte("{}"), Cursors: []Cursor{{}, {Event: 7, Unanswered: 8, Earlier: Link{Number: 3}}}}
-	section.Previous.Offset = 9
+	section.Previous.Offset, section.Began, section.Gatherings = 9, 13, make([]Gathering, 1)
+	gatheringValues := fill(reflect.ValueOf(&section.Gatherings[0]).Elem(), map[string]reflect.Value{})
+	section.Gatherings[0].Shards = 2
 	skipValues := fill(reflect.ValueOf(&section.Skip).Elem(), map[string]reflect.Value{})
 
 	item := only(t, AppendSection(nil, &section))
@@ -129,6 +159,7 @@ func TestSectionFollowsTheSchema(t *testing.T) {
 	}
 	get := func(name protoreflect.Name) protoreflect.Value { return in(message, name) }
 	agrees(t, get("entries").List().Get(0).Message(), entryValues)
+	agrees(t, get("gatherings").List().Get(0).Message(), gatheringValues)
 	agrees(t, get("skip").Message(), skipValues)
 	cursor := get("cursors").List().Get(1).Message()
 	same(t, []uint64{in(cursor, "event").Uint(), in(cursor, "unanswered").Uint(), in(in(cursor, "earlier").Message(), "number").Uint()}, []uint64{7, 8, 3}, nil)
@@ -145,14 +176,14 @@ func TestSectionFollowsTheSchema(t *testing.T) {
 
 func TestBatchFollowsTheSchema(t *testing.T) {
 	items := AppendEvent(AppendEvent(nil, &book.Event{Kind: book.Noted}), &book.Event{Kind: book.Listed})
-	batch := Batch{Writer: 1<<64 - 1, Counter: 1<<64 - 2, Epoch: 1<<64 - 3, First: 1<<64 - 4, Items: items}
+	batch := Batch{Writer: 1<<64 - 1, Counter: 1<<64 - 2, Epoch: 1<<64 - 3, First: 1<<64 - 4, Chain: Chain{Seen: 1<<64 - 5, Link: [32]byte{1, 31: 2}}, Items: items}
 	data := batch.Encode()
 	if len(data)-len(items) > MaxHeader {
 		t.Errorf("the header takes %d bytes", len(data)-len(items))
 	}
 	message := parse(t, "Batch", data)
 	fields := message.Descriptor().Fields()
-	for name, want := range map[protoreflect.Name]uint64{"version": Version, "writer": 1<<64 - 1, "counter": 1<<64 - 2, "epoch": 1<<64 - 3, "first": 1<<64 - 4} {
+	for name, want := range map[protoreflect.Name]uint64{"version": Version, "writer": 1<<64 - 1, "counter": 1<<64 - 2, "epoch": 1<<64 - 3, "first": 1<<64 - 4, "seen": 1<<64 - 5} {
 		same(t, message.Get(fields.ByName(name)).Uint(), want, nil)
 	}
 	same(t, message.Get(fields.ByName("items")).List().Len(), 2, nil)

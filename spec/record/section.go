@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"encoding/binary"
+	"slices"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
@@ -23,10 +24,27 @@ type Section struct {
 // Position is all that a session must remember between connections.
 type Position struct {
 	Mark
-	NextIn  uint64
-	Dialect uint8    // of what has been sent since the last reset
-	Cursors []Cursor // by shard
-	Spent   []byte   // between connections: how much of its budgets it had used
+	NextIn     uint64
+	Dialect    uint8       // of what has been sent since the last reset
+	Cursors    []Cursor    // by shard
+	Spent      []byte      // between connections: how much of its budgets it had used
+	Began      book.Time   // when the numbers last started from 1
+	Gatherings []Gathering // oldest first
+}
+
+// Gathering is a request to every shard, which some have answered.
+type Gathering struct {
+	book.RequestID
+	Shards int   // that have answered
+	Count  int64 // the sum of their counts
+	Reason book.Reason
+}
+
+// Clone returns a copy that shares no memory with p.
+func (p *Position) Clone() Position {
+	c := *p
+	c.Cursors, c.Spent, c.Gatherings = slices.Clone(p.Cursors), slices.Clone(p.Spent), slices.Clone(p.Gatherings)
+	return c
 }
 
 // Mark is a point in everything that a session has ever sent.
@@ -75,6 +93,12 @@ func AppendSection(dst Items, s *Section) Items {
 	}
 	dst = putInt(dst, 13, s.Dialect)
 	dst = putBytes(dst, 12, s.Spent)
+	dst = putFixed(dst, 14, s.Began)
+	for _, g := range s.Gatherings {
+		nested, from := begin(dst, 15)
+		nested = putInt(putInt(nested, 1, g.Resets), 2, g.MsgSeqNum)
+		dst = end(putInt(putInt(putInt(nested, 3, g.Shards), 4, g.Count), 5, g.Reason), from)
+	}
 	dst = putLink(dst, 8, s.Previous)
 	dst = putLink(dst, 9, s.Skip)
 	if len(s.Refused) > 0 {
@@ -127,6 +151,10 @@ func DecodeSection(item []byte, s *Section) error {
 			s.Spent = f.bytes
 		case 13:
 			s.Dialect = uint8(f.value)
+		case 14:
+			s.Began = book.Time(f.value)
+		case 15:
+			s.Gatherings = append(s.Gatherings, f.gathering())
 		case entriesField:
 			s.Entries = rest
 		}
@@ -148,6 +176,26 @@ func (f *fields) cursor() (c Cursor) {
 	}
 	f.err = cmp.Or(f.err, nested.err)
 	return c
+}
+
+func (f *fields) gathering() (g Gathering) {
+	nested := fields{rest: f.bytes}
+	for nested.next() {
+		switch nested.num {
+		case 1:
+			g.Resets = nested.value
+		case 2:
+			g.MsgSeqNum = nested.value
+		case 3:
+			g.Shards = int(nested.value)
+		case 4:
+			g.Count = int64(nested.value)
+		case 5:
+			g.Reason = book.Reason(nested.value)
+		}
+	}
+	f.err = cmp.Or(f.err, nested.err)
+	return g
 }
 
 func (f *fields) link() (link Link) {
