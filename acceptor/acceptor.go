@@ -20,12 +20,13 @@ import (
 
 // Acceptor serves every configured session on one port.
 type Acceptor struct {
-	compID  string
-	port    config.FIX
-	keeper  *session.Keeper
-	guard   *admission.Guard
-	logger  *slog.Logger
-	members map[string]*member // by CompID
+	compID   string
+	port     config.FIX
+	schedule *config.Schedule
+	keeper   *session.Keeper
+	guard    *admission.Guard
+	logger   *slog.Logger
+	members  map[string]*member // by CompID
 
 	hashing chan struct{} // a slot for each password being hashed
 	running sync.WaitGroup
@@ -45,12 +46,13 @@ const (
 // and Close must follow it.
 func New(cfg *config.Venue, logger *slog.Logger) (*Acceptor, error) {
 	a := &Acceptor{
-		compID:  cfg.CompID,
-		port:    cfg.FIX,
-		address: cfg.FIX.Listen,
-		logger:  logger,
-		members: map[string]*member{},
-		hashing: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2)),
+		compID:   cfg.CompID,
+		port:     cfg.FIX,
+		schedule: cfg.Schedule,
+		address:  cfg.FIX.Listen,
+		logger:   logger,
+		members:  map[string]*member{},
+		hashing:  make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2)),
 	}
 	for _, terms := range cfg.Sessions {
 		m, err := newMember(a, terms)

@@ -25,6 +25,7 @@ type Venue struct {
 	// SnapshotEvery is how many commands a shard applies between snapshots, and how many messages the journal
 	// takes between checkpoints.
 	SnapshotEvery int
+	Schedule      *Schedule // nil for round the clock
 	Instruments   []Instrument
 	Sessions      []Session
 	Firms         []Firm
@@ -39,12 +40,6 @@ type FIX struct {
 	Limits         PortLimits
 	LogonTimeout   time.Duration // from accepting a connection to its Logon
 	WriteTimeout   time.Duration // how long a member may read nothing while reports wait for it
-}
-
-// Admin is the HTTP port.
-type Admin struct {
-	Listen string
-	Token  string // from the environment; empty if none is named
 }
 
 // Kafka is an external log.

@@ -81,7 +81,7 @@ func TestEveryKeyIsRead(t *testing.T) {
 	same(t, got, &Venue{
 		Source: "testdata/full.yaml", CompID: "XVEN", DataDir: "data", Shards: 2, SnapshotEvery: 1000,
 		FIX:   FIX{Listen: ":0", PrivateNetwork: true, LogonTimeout: 750 * time.Millisecond, WriteTimeout: time.Minute, Limits: PortLimits{bucket(9000, 9000), bucket(5, 6), 7, 8}},
-		Admin: Admin{Listen: "[::1]:0", Token: "s3cret"},
+		Admin: Admin{Listen: "[::1]:0", Tokens: []Token{{"admin", Operator, "TEST_SECRET", "s3cret"}}},
 		Kafka: &Kafka{
 			Brokers: []string{"kafka-1.example:9092", "192.0.2.2:9092"}, TopicPrefix: "markets.xven", Replicas: 1,
 			SASL: &SASL{Mechanism: "scram-sha-512", Username: "venue", Password: "s3cret"},
@@ -108,7 +108,7 @@ func TestDemo(t *testing.T) {
 	for _, s := range demo.Sessions {
 		sessions = append(sessions, fmt.Sprint(s.CompID, " ", s.Version, " ", s.Password.Required()))
 	}
-	same(t, sessions, []string{"BROKER1 FIX.4.4 false", "BROKER2 FIX.4.2 false", "BROKER3 FIX.5.0SP2 false"})
+	same(t, sessions, []string{"BROKER1 FIX.4.4 false", "BROKER2 FIX.4.2 false", "BROKER3 FIX.5.0SP2 false", "COPY1 FIX.4.4 false", "DATA1 FIX.4.4 false"})
 	same(t, []string{demo.Source, demo.DataDir, demo.FIX.Listen}, []string{"", "venue-data", "127.0.0.1:9878"})
 }
 

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -61,8 +62,8 @@ func (v value) integer(fallback, least, most int) int {
 	return fallback
 }
 
-// step is a tick or a lot.
-func (v value) step() int64 {
+// amount is a price or a quantity above zero.
+func (v value) amount(wanted string) int64 {
 	text := v.text()
 	if text == "" {
 		return 0
@@ -71,7 +72,7 @@ func (v value) step() int64 {
 	if err != nil {
 		v.fail("%s: %v; write digits and at most one point, from 0.00000001 to 90000000000", quote(text), err)
 	} else if n <= 0 {
-		v.fail("%s is not above zero; write the smallest step, such as 0.01 or 1", quote(text))
+		v.fail("%s is not above zero; write %s", quote(text), wanted)
 	}
 	return n
 }
@@ -94,7 +95,7 @@ func (v value) duration(fallback time.Duration) time.Duration {
 	}
 	d, err := time.ParseDuration(text)
 	if err != nil || d <= 0 {
-		v.fail("%s is not a length of time above zero; write a number and a unit, such as 500ms, %v or 1m", quote(text), fallback)
+		v.fail("%s is not a length of time above zero; write a number and a unit, such as 500ms, %v or 1m", quote(text), cmp.Or(fallback, 5*time.Second))
 	}
 	return d
 }

@@ -3,7 +3,9 @@ package config
 import (
 	"cmp"
 	"crypto/tls"
+	"slices"
 
+	"fixvenue/book"
 	"fixvenue/spec/fix"
 )
 
@@ -13,20 +15,14 @@ func readSessions(v value, venue *Venue) []Session {
 	var sessions []Session
 	compIDs := unique{}
 	for _, entry := range v.required("sessions: [{comp_id: BROKER1, version: FIX.4.4}]").list("add a member's session") {
-		m := entry.mapping("comp_id", "firm", "version", "role", "password_env", "password_hash", "certificate_name",
-			"allow", "timestamps", "cancel_on_disconnect", "throttle")
-		session := readSession(m)
-		compIDs.claim(m.get("comp_id"), session.CompID)
-		if session.CompID != "" && session.CompID == venue.CompID {
-			m.get("comp_id").fail("%s is the venue's own CompID; write the member's SenderCompID", quote(session.CompID))
-		}
-		checkCredentials(m, venue.FIX)
-		sessions = append(sessions, session)
+		sessions = append(sessions, readSession(entry, venue, compIDs))
 	}
 	return sessions
 }
 
-func readSession(m mapping) Session {
+func readSession(v value, venue *Venue, compIDs unique) Session {
+	m := v.mapping("comp_id", "firm", "version", "role", "password_env", "password_hash", "certificate_name", "allow",
+		"timestamps", "cancel_on_disconnect", "disconnect_grace", "self_trade", "max_open_orders", "throttle")
 	session := Session{
 		CompID:             m.get("comp_id").required("comp_id: BROKER1").compID(),
 		Version:            m.get("version").required("version: FIX.4.4").dialect(),
@@ -35,6 +31,7 @@ func readSession(m mapping) Session {
 		CertificateName:    m.get("certificate_name").name(maxNameLength),
 		Timestamps:         m.get("timestamps").precision(),
 		CancelOnDisconnect: m.get("cancel_on_disconnect").boolean(),
+		Terms:              readTerms(m),
 		Throttle:           readThrottle(m.get("throttle")),
 	}
 	session.Firm = cmp.Or(m.get("firm").name(maxCompIDLength), session.CompID)
@@ -42,7 +39,30 @@ func readSession(m mapping) Session {
 	for _, entry := range m.get("allow").oneOrMore("list the member's addresses, or remove the key to allow any") {
 		session.Allow = append(session.Allow, entry.network())
 	}
+	compIDs.claim(m.get("comp_id"), session.CompID)
+	if session.CompID != "" && session.CompID == venue.CompID {
+		m.get("comp_id").fail("%s is the venue's own CompID; write the member's SenderCompID", quote(session.CompID))
+	}
+	checkCredentials(m, venue.FIX)
 	return session
+}
+
+// selfTrades is indexed by book.SelfTrade.
+var selfTrades = []string{"allow", book.CancelNewest: "cancel_newest", book.CancelOldest: "cancel_oldest", book.CancelBoth: "cancel_both"}
+
+func readTerms(m mapping) book.Terms {
+	terms := book.Terms{
+		Grace:            m.get("disconnect_grace").duration(0),
+		DefaultSelfTrade: book.SelfTrade(slices.Index(selfTrades, m.get("self_trade").choice(selfTrades[0], selfTrades...))),
+		OpenOrders:       int64(m.get("max_open_orders").integer(0, 1, book.MaxOpenOrders)),
+	}
+	if terms.Grace > day {
+		m.get("disconnect_grace").fail("is longer than a day; shorten it, or turn cancel_on_disconnect off")
+	}
+	if terms.Grace > 0 && !m.get("cancel_on_disconnect").given() {
+		m.get("disconnect_grace").fail("does nothing by itself; add `cancel_on_disconnect: true`")
+	}
+	return terms
 }
 
 // checkCredentials keeps a venue that others can reach from trusting a bare CompID or taking a password in clear.

@@ -9,13 +9,12 @@ import (
 )
 
 // readServerTLS also returns the path of the certificate.
-func readServerTLS(v value) (*tls.Config, string) {
-	if !v.given() {
+func readServerTLS(m mapping) (*tls.Config, string) {
+	if !m.given() {
 		return nil, ""
 	}
-	m := v.mapping("cert_file", "key_file", "client_ca_file")
 	settings := &tls.Config{MinVersion: tls.VersionTLS12, Certificates: readKeyPair(m)}
-	if authority := m.get("client_ca_file"); authority.given() {
+	if authority := m.entries["client_ca_file"]; authority.given() {
 		// Sessions with certificates and sessions with passwords share the port, so the Logon decides who needs one.
 		settings.ClientAuth, settings.ClientCAs = tls.VerifyClientCertIfGiven, authority.certPool()
 	}

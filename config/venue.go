@@ -4,8 +4,6 @@ import (
 	"strings"
 	"time"
 	"unicode"
-
-	"fixvenue/book"
 )
 
 const (
@@ -15,7 +13,7 @@ const (
 
 func readVenue(root value) *Venue {
 	m := root.mapping("comp_id", "data_dir", "fix", "admin", "kafka", "etcd", "redis", "shards", "snapshot_every",
-		"instruments", "sessions", "firms")
+		"schedule", "instruments", "sessions", "firms")
 	venue := &Venue{
 		Source:        root.reader.file,
 		CompID:        m.get("comp_id").required("comp_id: VENUE").compID(),
@@ -23,6 +21,7 @@ func readVenue(root value) *Venue {
 		FIX:           readFIX(m.get("fix")),
 		Shards:        m.get("shards").integer(1, 1, maxShards),
 		SnapshotEvery: m.get("snapshot_every").integer(500_000, 1, unbounded),
+		Schedule:      readSchedule(m.get("schedule")),
 	}
 	venue.Admin = readAdmin(m.get("admin"), venue.FIX)
 	venue.Kafka = readKafka(m.get("kafka"), venue)
@@ -57,37 +56,6 @@ func readFIX(v value) FIX {
 		LogonTimeout:   m.get("logon_timeout").duration(5 * time.Second),
 		WriteTimeout:   m.get("write_timeout").duration(10 * time.Second),
 	}
-	port.TLS, port.CertFile = readServerTLS(m.get("tls"))
+	port.TLS, port.CertFile = readServerTLS(m.get("tls").mapping("cert_file", "key_file", "client_ca_file"))
 	return port
-}
-
-func readAdmin(v value, members FIX) Admin {
-	m := v.mapping("listen", "token_env")
-	listen := m.get("listen")
-	admin := Admin{Listen: listen.listenAddress("127.0.0.1:9879"), Token: m.get("token_env").passwordFromEnv().Clear}
-	if clash(admin.Listen, members.Listen) {
-		listen.fail("%s has the same port as fix.listen; give each its own", quote(admin.Listen))
-	}
-	return admin
-}
-
-func readInstruments(v value, shards int) []Instrument {
-	var instruments []Instrument
-	symbols := unique{}
-	for _, entry := range v.required("instruments: [{symbol: AAPL, tick: 0.01, lot: 1}]").list("add something to trade") {
-		m := entry.mapping("symbol", "tick", "lot", "shard")
-		instrument := Instrument{
-			Symbol: m.get("symbol").required("symbol: AAPL").name(book.MaxSymbolLength),
-			Tick:   book.Price(m.get("tick").required("tick: 0.01").step()),
-			Lot:    book.Qty(m.get("lot").required("lot: 1").step()),
-			Shard:  m.get("shard").integer(0, 0, maxShards-1),
-		}
-		symbols.claim(m.get("symbol"), instrument.Symbol)
-		if instrument.Shard >= shards {
-			m.get("shard").fail("there is no shard %d, as they count from 0; lower it, or set `shards: %d`",
-				instrument.Shard, instrument.Shard+1)
-		}
-		instruments = append(instruments, instrument)
-	}
-	return instruments
 }

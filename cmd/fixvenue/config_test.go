@@ -13,7 +13,7 @@ func TestInitThenCheck(t *testing.T) {
 	invoke(t, "", "config", "check").failsWith(t, "write one with `fixvenue init`")
 	invoke(t, "", "init").prints(t, "Wrote fixvenue.yaml")
 	invoke(t, "", "config", "check").prints(t,
-		"fixvenue.yaml is valid: VENUE, FIX on 127.0.0.1:9878, 4 instruments, 3 sessions, 1 shard, embedded log, embedded etcd\n")
+		"fixvenue.yaml is valid: VENUE, FIX on 127.0.0.1:9878, 4 instruments, 5 sessions, 1 shard, embedded log, embedded etcd\n")
 
 	invoke(t, "", "init", "a.yaml").prints(t, "Wrote a.yaml")
 	invoke(t, "", "config", "check", "--config", "a.yaml").prints(t, "a.yaml is valid")

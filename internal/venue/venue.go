@@ -53,7 +53,10 @@ func (v *Venue) Run(stop context.Context) (err error) {
 	if err := v.prepare(); err != nil {
 		return err
 	}
-	token := v.Config.Admin.Token
+	var token string
+	if tokens := v.Config.Admin.Tokens; len(tokens) > 0 && tokens[0].Name == config.AdminToken {
+		token = tokens[0].Secret
+	}
 	if v.Part == Whole {
 		unlock, err := lockDataDir(v.Config.DataDir)
 		if err != nil {
