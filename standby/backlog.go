@@ -16,6 +16,9 @@ type backlog struct {
 	pieces    []piece // they cover the bytes, and each fits in a batch
 }
 
+// keptBacklog is the largest buffer kept once it is empty.
+const keptBacklog = 8 << 20
+
 type piece struct {
 	last book.EventNum
 	size int
@@ -39,6 +42,9 @@ func (b *backlog) confirm(published record.Items, last book.EventNum) bool {
 	}
 	if b.pieces = b.pieces[whole:]; size > 0 {
 		b.pieces[0].size -= size
+	}
+	if b.bytes.Len() == 0 && b.bytes.Cap() > keptBacklog {
+		b.bytes = bytes.Buffer{}
 	}
 	return true
 }

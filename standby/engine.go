@@ -5,6 +5,7 @@ package standby
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"sync"
 	"time"
@@ -26,8 +27,10 @@ type Engine struct {
 	saves     chan *snapshot
 	takeovers chan struct{} // held during one
 
-	// Only the matching goroutine uses these.
+	// The matching goroutine holds turn while it applies a record, and a view of the market holds it in between.
+	turn     chan struct{}
 	market   *book.Market
+	tapes    tapes
 	commands sequencer.CommandReader
 	events   []book.Event
 	encoded  record.Items
@@ -36,8 +39,15 @@ type Engine struct {
 	mu        sync.Mutex
 	changed   sync.Cond // any field below has changed
 	applied   sequencer.Offset
-	seq       book.SeqNum // of the last command applied
-	heard     time.Time   // when events were last read
+	seq       book.SeqNum   // of the last command applied
+	heard     time.Time     // when events were last read
+	newest    record.Items  // those events
+	opened    book.Time     // the market's clock in the snapshot that was loaded
+	lastTick  time.Time     // the time in the last tick applied
+	tickDelay time.Duration // from then until it was applied
+	history   History
+	orders    int
+	diverged  bool
 	probes    []probe
 	backlog   backlog
 	published sequencer.EventReader
@@ -49,10 +59,13 @@ type Engine struct {
 // Options is what an engine needs.
 type Options struct {
 	Node          string
+	Name          string // what operators call the node
 	Shard         int
 	Log           sequencer.Log // patient
 	Epochs        Epochs
 	SnapshotEvery int
+	// Calendar, if set, says where the schedule stands at a time. Ticks carry it to the book.
+	Calendar func(time.Time) book.Calendar
 	// Paired says that the active engine is in this process. It cannot then die alone, and a short stall is only load.
 	Paired bool
 	// Pin, if set, is called on the thread that matches, which then does nothing else.
@@ -69,30 +82,38 @@ type Epochs interface {
 // Open returns a standby that has the shard's latest snapshot loaded.
 func Open(ctx context.Context, opts Options) (*Engine, error) {
 	opts.Logger = opts.Logger.With("engine", opts.Node, "shard", opts.Shard)
-	e := &Engine{Options: opts, market: book.New(opts.Shard), wanted: wake.New(), saves: make(chan *snapshot, 1), takeovers: make(chan struct{}, 1)}
+	e := &Engine{
+		Options: opts, market: book.New(opts.Shard), tapes: tapes{}, wanted: wake.New(), saves: make(chan *snapshot, 1),
+		takeovers: make(chan struct{}, 1), turn: make(chan struct{}, 1),
+	}
 	e.changed.L = &e.mu
 	e.publisher = sequencer.NewAppender(e.Log, e.stream(sequencer.Events))
 	e.ticker = sequencer.NewAppender(e.Log, e.stream(sequencer.Commands))
 	if loaded, err := e.shelf().Load(ctx, e.restore); err != nil {
 		return nil, err
 	} else if loaded {
-		e.Logger.Info("starting from a snapshot", "seq", e.commands.Seq, "orders", e.market.Size())
+		e.Logger.Debug("starting from a snapshot", "seq", e.commands.Seq, "orders", e.market.Size())
 	}
-	e.applied, e.seq = e.commands.Next, e.commands.Seq
+	e.applied, e.seq, e.orders = e.commands.Next, e.commands.Seq, e.market.Size()
+	e.opened, e.lastTick = e.commands.Clock, time.Now()
 	e.backlog.confirmed, e.backlog.last = e.market.Events(), e.market.Events()
 	return e, nil
 }
 
 // Run follows the shard until ctx ends, the log fails, or the replica diverges.
 func (e *Engine) Run(ctx context.Context) error {
-	group, ctx := errgroup.WithContext(ctx)
+	group, running := errgroup.WithContext(ctx)
 	for _, job := range []func(context.Context) error{e.match, e.check, e.publish, e.tick, e.watch, e.save} {
-		group.Go(func() error { return job(ctx) })
+		group.Go(func() error { return job(running) })
 	}
 	err := group.Wait()
+	diverged := errors.Is(err, ErrDiverged)
 	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.epoch = 0
+	e.epoch, e.diverged = 0, diverged
+	e.mu.Unlock()
+	if diverged {
+		e.announce(ctx, news{Divergence: &Divergence{Time: time.Now().UTC(), Node: e.Name}})
+	}
 	return err
 }
 
@@ -112,6 +133,19 @@ func (e *Engine) Settle(ctx context.Context) error {
 	}
 	last := e.backlog.last
 	return wake.Until(ctx, &e.changed, func() bool { return e.backlog.confirmed >= last })
+}
+
+// awaitPublished waits until the events up to last have been seen published.
+func (e *Engine) awaitPublished(ctx context.Context, last book.EventNum) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return wake.Until(ctx, &e.changed, func() bool { return e.backlog.confirmed >= last })
+}
+
+// submit appends a command of the engine's own.
+func (e *Engine) submit(ctx context.Context, cmd *book.Command) error {
+	_, err := e.ticker.Append(ctx, record.Batch{Items: record.AppendCommand(nil, cmd)})
+	return err
 }
 
 func (e *Engine) stream(topic sequencer.Topic) sequencer.Stream {

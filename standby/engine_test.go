@@ -27,9 +27,11 @@ var (
 // shard is a log with a gateway's commands in it, and the engines that a test starts on it.
 type shard struct {
 	*testing.T
-	log     *simlog.Log
-	gateway *sequencer.Appender
-	orders  int
+	log      *simlog.Log
+	gateway  *sequencer.Appender
+	orders   int
+	started  int
+	calendar func(time.Time) book.Calendar
 }
 
 type replica struct {
@@ -60,7 +62,11 @@ func (s *shard) start() *replica {
 	ctx, kill := context.WithCancel(s.Context())
 	r := &replica{link: s.log.Link(), kill: kill, ended: make(chan error, 1)}
 	var err error
-	r.Engine, err = Open(ctx, Options{Log: deaf{r.link, &r.deaf}, Epochs: r.link, SnapshotEvery: 1000, Logger: quiet})
+	s.started++
+	r.Engine, err = Open(ctx, Options{
+		Name: fmt.Sprint("engine-", s.started), Log: deaf{r.link, &r.deaf}, Epochs: r.link, SnapshotEvery: 1000,
+		Calendar: s.calendar, Logger: quiet,
+	})
 	s.must(err)
 	go func() { r.ended <- r.Run(ctx) }()
 	return r

@@ -1,8 +1,10 @@
 package standby
 
 import (
+	"cmp"
 	"context"
 	"runtime"
+	"time"
 
 	"fixvenue/book"
 	"fixvenue/internal/wake"
@@ -17,6 +19,8 @@ const (
 	maxPiece = 128 << 10
 	// keptEvents is the largest scratch slice kept after a command that caused many events.
 	keptEvents = 4096
+	// eventsPerCommand is how many events cost as much to replay as one more command.
+	eventsPerCommand = 8
 )
 
 // match applies the shard's commands to the book.
@@ -27,45 +31,70 @@ func (e *Engine) match(ctx context.Context) error {
 			return err
 		}
 	}
+	var stopped error
+	apply := func(cmd *book.Command) {
+		if stopped == nil {
+			stopped = e.apply(ctx, cmd)
+		}
+	}
 	return sequencer.Follow(ctx, e.Log, e.stream(sequencer.Commands), e.commands.Next, sequencer.Forever, func(rec sequencer.Record) error {
-		if err := e.commands.Read(rec, e.apply); err != nil {
+		e.turn <- struct{}{}
+		defer func() { <-e.turn }()
+		lastTick := e.commands.LastTick
+		if err := cmp.Or(e.commands.Read(rec, apply), stopped); err != nil {
 			return err
 		}
-		e.handOver(e.market.Events())
+		if err := e.handOver(ctx, e.market.Events()); err != nil {
+			return err
+		}
 		e.unsaved += sequencer.RecordWeight
 
 		e.mu.Lock()
 		defer e.mu.Unlock()
-		e.applied, e.seq = e.commands.Next, e.commands.Seq
-		e.changed.Broadcast()
-		if err := e.considerSnapshot(); err != nil {
-			return err
+		e.applied, e.seq, e.orders = e.commands.Next, e.commands.Seq, e.market.Size()
+		if e.commands.LastTick > lastTick {
+			e.lastTick = time.Unix(0, int64(e.commands.LastTick))
+			e.tickDelay = time.Since(e.lastTick)
 		}
-		return wake.Until(ctx, &e.changed, func() bool { return e.backlog.bytes.Len() < maxBacklog })
+		e.changed.Broadcast()
+		return e.considerSnapshot()
 	})
 }
 
-func (e *Engine) apply(cmd *book.Command) {
+func (e *Engine) apply(ctx context.Context, cmd *book.Command) error {
 	number := e.market.Events()
 	e.events = e.market.Apply(cmd, e.events[:0])
 	for i := range e.events {
+		ev := &e.events[i]
+		if ev.Kind == book.Traded && ev.Maker || ev.Kind == book.Busted {
+			e.tapes.note(ev)
+		}
 		number++
-		if e.encoded = record.AppendEvent(e.encoded, &e.events[i]); len(e.encoded) >= maxPiece {
-			e.handOver(number)
+		if e.encoded = record.AppendEvent(e.encoded, ev); len(e.encoded) >= maxPiece {
+			if err := e.handOver(ctx, number); err != nil {
+				return err
+			}
 		}
 	}
+	e.unsaved += 1 + len(e.events)/eventsPerCommand
 	if cap(e.events) > keptEvents {
 		e.events = nil
 	}
-	if e.unsaved++; cmd.Kind == book.Probe {
+	switch {
+	case cmd.Kind != book.Probe:
+	case len(cmd.Memo) > 0:
+		e.noteNews(cmd.Memo)
+	default:
 		e.noteProbe(cmd)
 	}
+	return nil
 }
 
-// handOver moves the encoded events, which end at last, to the backlog.
-func (e *Engine) handOver(last book.EventNum) {
+// handOver moves the encoded events, which end at last, to the backlog, and waits while that is full. Waiting here
+// and not between records keeps the bound however many events a record causes.
+func (e *Engine) handOver(ctx context.Context, last book.EventNum) error {
 	if len(e.encoded) == 0 {
-		return
+		return nil
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -74,4 +103,9 @@ func (e *Engine) handOver(last book.EventNum) {
 	if e.epoch != 0 {
 		e.wanted.Send()
 	}
+	if e.backlog.bytes.Len() < maxBacklog {
+		return nil
+	}
+	e.changed.Broadcast() // the checker may be waiting for these events, and only it makes room
+	return wake.Until(ctx, &e.changed, func() bool { return e.backlog.bytes.Len() < maxBacklog })
 }

@@ -68,9 +68,10 @@ func (e *Engine) check(ctx context.Context) error {
 			if !e.backlog.confirm(events, reader.Last) {
 				return fmt.Errorf("events %d to %d: %w", number+1, reader.Last, ErrDiverged)
 			}
+			e.newest = events
 		}
 		if e.epoch != 0 && reader.Owner.Epoch > e.epoch {
-			e.Logger.Warn("another engine has taken over; carrying on as a standby", "epoch", reader.Owner.Epoch)
+			e.Logger.Info("another engine has taken over; carrying on as a standby", "epoch", reader.Owner.Epoch)
 			e.epoch = 0
 		}
 		// The owner and the numbers alone keep a reader of events right, so the writers' counters are not shared.
@@ -101,7 +102,12 @@ func (e *Engine) tick(ctx context.Context) error {
 }
 
 func (e *Engine) appendTick(ctx context.Context, epoch book.Epoch) error {
-	tick := book.Command{Kind: book.Tick, Epoch: epoch, Time: book.Time(time.Now().UnixNano())}
-	_, err := e.ticker.Append(ctx, record.Batch{Items: record.AppendCommand(nil, &tick)})
-	return err
+	now := time.Now()
+	tick := book.Command{Kind: book.Tick, Epoch: epoch, Time: book.Time(now.UnixNano())}
+	if e.Calendar != nil {
+		if calendar := e.Calendar(now); calendar != (book.Calendar{}) {
+			tick.Control = &book.Control{Calendar: calendar}
+		}
+	}
+	return e.submit(ctx, &tick)
 }

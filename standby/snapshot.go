@@ -8,20 +8,27 @@ import (
 	"io"
 
 	"fixvenue/book"
-	"fixvenue/internal/wake"
 	"fixvenue/sequencer"
 )
 
 // snapshot is the book frozen between two records. It is stored as a line of JSON, then the book's own format.
+// The line has the fields of readers and of recollection.
 type snapshot struct {
 	readers []byte
-	image   *book.Image
-	last    book.EventNum
+	recollection
+	image *book.Image
+	last  book.EventNum
 }
 
 type readers struct {
 	Commands *sequencer.CommandReader
 	Events   *sequencer.EventReader // at or before the book's last event
+}
+
+// recollection is what a replica keeps for operators. It is encoded beside the matching goroutine.
+type recollection struct {
+	History History
+	Tapes   tapes
 }
 
 func (e *Engine) shelf() sequencer.Shelf {
@@ -31,7 +38,7 @@ func (e *Engine) shelf() sequencer.Shelf {
 // considerSnapshot freezes the book if this replica is active and a snapshot would repay its cost. A large book is
 // saved less often, so that snapshots never take more than a fixed share of the work. The caller holds mu.
 func (e *Engine) considerSnapshot() error {
-	if e.epoch == 0 || e.saving || e.unsaved < max(e.SnapshotEvery, e.market.Size()) {
+	if e.epoch == 0 || e.saving || e.unsaved < max(e.SnapshotEvery, e.market.Size(), len(e.tapes)*MaxTrades) {
 		return nil
 	}
 	header, err := json.Marshal(readers{&e.commands, &e.published})
@@ -39,7 +46,7 @@ func (e *Engine) considerSnapshot() error {
 		return err
 	}
 	e.saving, e.unsaved = true, 0
-	e.saves <- &snapshot{readers: append(header, '\n'), image: e.market.Freeze(), last: e.market.Events()}
+	e.saves <- &snapshot{readers: header, recollection: recollection{e.history.clone(), e.tapes.clone()}, image: e.market.Freeze(), last: e.market.Events()}
 	return nil
 }
 
@@ -53,9 +60,7 @@ func (e *Engine) save(ctx context.Context) error {
 			return ctx.Err()
 		case snap = <-e.saves:
 		}
-		e.mu.Lock()
-		err := wake.Until(ctx, &e.changed, func() bool { return e.backlog.confirmed >= snap.last })
-		e.mu.Unlock()
+		err := e.awaitPublished(ctx, snap.last)
 		if err == nil {
 			err = e.shelf().Save(ctx, snap.write)
 		}
@@ -69,7 +74,15 @@ func (e *Engine) save(ctx context.Context) error {
 }
 
 func (s *snapshot) write(w io.Writer) error {
-	if _, err := w.Write(s.readers); err != nil {
+	var header struct {
+		Commands, Events json.RawMessage
+		recollection
+	}
+	if err := json.Unmarshal(s.readers, &header); err != nil {
+		return err
+	}
+	header.recollection = s.recollection
+	if err := json.NewEncoder(w).Encode(header); err != nil {
 		return err
 	}
 	_, err := s.image.WriteTo(w)
@@ -78,21 +91,22 @@ func (s *snapshot) write(w io.Writer) error {
 
 func (e *Engine) restore(r io.Reader) error {
 	buffered := bufio.NewReader(r)
-	header, err := buffered.ReadBytes('\n')
+	line, err := buffered.ReadBytes('\n')
 	if err != nil {
 		return err
 	}
-	var (
-		commands sequencer.CommandReader
-		events   sequencer.EventReader
-	)
-	if err := json.Unmarshal(header, &readers{&commands, &events}); err != nil {
+	header := struct {
+		readers
+		recollection
+	}{readers{&sequencer.CommandReader{}, &sequencer.EventReader{}}, recollection{Tapes: tapes{}}}
+	if err := json.Unmarshal(line, &header); err != nil {
 		return err
 	}
 	market, err := book.Restore(buffered)
 	if err != nil {
 		return err
 	}
-	e.market, e.commands, e.published = market, commands, events
+	e.market, e.commands, e.published = market, *header.Commands, *header.Events
+	e.history, e.tapes = header.History, header.Tapes
 	return nil
 }

@@ -7,7 +7,6 @@ import (
 
 	"fixvenue/book"
 	"fixvenue/internal/wake"
-	"fixvenue/spec/record"
 )
 
 // Status is where a replica stands.
@@ -15,6 +14,13 @@ type Status struct {
 	Active bool
 	Epoch  book.Epoch  // the shard's, as far as the replica has read
 	Seq    book.SeqNum // the last command applied, or the probe
+	// Agreed is the last published event, of those that the replica has found to be its own, byte for byte.
+	Agreed   book.EventNum
+	Waiting  book.EventNum // how many more it has made
+	Diverged bool          // a published event was not its own, and it has stopped
+	// Behind is how long after its time the replica applies a tick, or how overdue the next one is.
+	Behind time.Duration
+	Orders int // open or remembered
 	// The rest is set by a probe that the replica has reached.
 	Lag     book.SeqNum   // how many commands it had yet to apply when probed
 	CatchUp time.Duration // how long it took to apply them
@@ -35,11 +41,15 @@ const (
 	probeLife = 5 * time.Second
 )
 
-// Status returns where the replica stands now.
+// Status returns where the replica stands now. It takes no time, and touches neither the log nor the book.
 func (e *Engine) Status() Status {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return Status{Active: e.epoch != 0, Epoch: e.published.Owner.Epoch, Seq: e.seq}
+	return Status{
+		Active: e.epoch != 0, Epoch: e.published.Owner.Epoch, Seq: e.seq, Orders: e.orders,
+		Agreed: e.backlog.confirmed, Waiting: e.backlog.last - e.backlog.confirmed, Diverged: e.diverged,
+		Behind: max(0, e.tickDelay, time.Since(e.lastTick)-TickEvery),
+	}
 }
 
 // Probe puts a named mark in the commands, and returns the replica's status there. Replicas that are given the same
@@ -47,8 +57,7 @@ func (e *Engine) Status() Status {
 // If ctx ends before the replica gets there, the status has no hash.
 func (e *Engine) Probe(ctx context.Context, name string) Status {
 	before, start := e.Status(), time.Now()
-	mark := book.Command{Kind: book.Probe, ClOrdID: []byte(name)}
-	if _, err := e.ticker.Append(ctx, record.Batch{Items: record.AppendCommand(nil, &mark)}); err != nil {
+	if err := e.submit(ctx, &book.Command{Kind: book.Probe, ClOrdID: []byte(name)}); err != nil {
 		return e.Status()
 	}
 	var found probe

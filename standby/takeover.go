@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"time"
 
 	"fixvenue/book"
 	"fixvenue/internal/coord"
@@ -18,19 +19,28 @@ import (
 var ErrOvertaken = errors.New("another engine took over first")
 
 // TakeOver makes this replica the active one, whatever the state of the old one. Run must be running.
-func (e *Engine) TakeOver(ctx context.Context) error { return e.Succeed(ctx, math.MaxUint64) }
+func (e *Engine) TakeOver(ctx context.Context) error { return e.Inherit(ctx, math.MaxUint64) }
 
-// Succeed is TakeOver, unless the shard has had a new owner since an epoch.
+// Inherit is TakeOver, unless the shard has had a new owner since an epoch.
+func (e *Engine) Inherit(ctx context.Context, since book.Epoch) error {
+	return e.succeed(ctx, since, Start)
+}
+
+// Succeed is Inherit from an engine that is still at work.
 func (e *Engine) Succeed(ctx context.Context, since book.Epoch) error {
+	return e.succeed(ctx, since, Rotation)
+}
+
+func (e *Engine) succeed(ctx context.Context, since book.Epoch, cause Cause) error {
 	end, err := e.Log.End(ctx, e.stream(sequencer.Events))
 	if err != nil {
 		return err
 	}
-	return e.succeedAt(ctx, since, end)
+	return e.succeedAt(ctx, since, end, cause)
 }
 
-// succeedAt is Succeed, given where the events have lately ended.
-func (e *Engine) succeedAt(ctx context.Context, since book.Epoch, end sequencer.Offset) error {
+// succeedAt is succeed, given where the events have lately ended.
+func (e *Engine) succeedAt(ctx context.Context, since book.Epoch, end sequencer.Offset, cause Cause) error {
 	select {
 	case e.takeovers <- struct{}{}:
 		defer func() { <-e.takeovers }()
@@ -55,6 +65,10 @@ func (e *Engine) succeedAt(ctx context.Context, since book.Epoch, end sequencer.
 	if err = cmp.Or(err, <-ticked); err != nil {
 		return err
 	}
+	silent := time.Now() // in a rotation, the old engine publishes until the marker
+	if cause != Rotation {
+		silent = cmp.Or(e.lastPublished(), silent)
+	}
 	marker, err := e.publisher.Append(ctx, e.marker(epoch))
 	if err != nil {
 		return err
@@ -62,6 +76,16 @@ func (e *Engine) succeedAt(ctx context.Context, since book.Epoch, end sequencer.
 	if _, err := e.ownerAt(ctx, marker.Offset+1); err != nil {
 		return err
 	}
+	if err := e.activate(epoch); err != nil {
+		return err
+	}
+	cutover := Cutover{Time: time.Now().UTC(), Epoch: epoch, To: e.Name, Cause: cause, Gap: max(0, time.Since(silent))}
+	e.announce(ctx, news{Cutover: &cutover, Deposed: old.Epoch})
+	return nil
+}
+
+// activate starts publishing, if this replica's marker is the one that counted.
+func (e *Engine) activate(epoch book.Epoch) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.published.Owner != (sequencer.Owner{Epoch: epoch, Writer: e.publisher.Writer()}) {

@@ -47,6 +47,9 @@ func (e *Engine) watch(ctx context.Context) error {
 			offset, stalled, idle = next, 0, 0
 		} else if !waiting {
 			stalled = 0
+			if len(e.turn) > 0 {
+				idle = 0 // we are in a long command, and so is the active engine
+			}
 		}
 		if seized && !active && spell < flapLooks {
 			backoff = min(backoff+1, maxBackoff)
@@ -71,7 +74,7 @@ func (e *Engine) failOver(ctx context.Context, read sequencer.Offset) error {
 	if err != nil || end > read {
 		return err
 	}
-	switch err := e.succeedAt(ctx, epoch, end); {
+	switch err := e.succeedAt(ctx, epoch, end, Failover); {
 	case err == nil:
 		e.Logger.Warn("no engine was publishing; this one has taken over")
 	case !errors.Is(err, ErrOvertaken):

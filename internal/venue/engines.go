@@ -24,8 +24,8 @@ const handOverWait = 10 * time.Second
 func (v *Venue) startEngine(ctx, starting context.Context, name string, i int, spared func() bool) (*standby.Engine, error) {
 	node := coord.NewNode(name, coord.Engine, v.Shards[i])
 	options := standby.Options{
-		Node: node.ID, Shard: node.Shard, Log: v.stores.log, Epochs: v.stores.cluster,
-		Paired: v.Part == Whole, SnapshotEvery: v.Config.SnapshotEvery, Logger: v.Logger,
+		Node: node.ID, Name: name, Shard: node.Shard, Log: v.stores.log, Epochs: v.stores.cluster,
+		Calendar: v.Config.Schedule.At, Paired: v.Part == Whole, SnapshotEvery: v.Config.SnapshotEvery, Logger: v.Logger,
 	}
 	if len(v.CPUs) > 0 {
 		options.Pin = func() error { return pinThread(v.CPUs[i]) }
