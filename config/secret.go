@@ -11,8 +11,11 @@ import (
 
 var (
 	variableName = regexp.MustCompile(`^[A-Za-z_]\w{0,255}$`)
-	bcryptHash   = regexp.MustCompile(`^\$2[abxy]\$\d\d\$[./A-Za-z0-9]{53}$`)
+	bcryptHash   = regexp.MustCompile(`\$2[abxy]\$\d\d\$[./A-Za-z0-9]{53}`)
 )
+
+// HideHashes returns text with *** in place of each password hash.
+func HideHashes(text []byte) []byte { return bcryptHash.ReplaceAllLiteral(text, []byte("***")) }
 
 // passwordFromEnv does not repeat a value that is no variable's name, since it may be the password itself.
 func (v value) passwordFromEnv() Password {
@@ -48,7 +51,7 @@ func PasswordFrom(variable string) (string, error) {
 // passwordHash does not repeat a value that is no hash, for the same reason.
 func (v value) passwordHash() string {
 	hash := strings.TrimSpace(v.text())
-	if _, err := bcrypt.Cost([]byte(hash)); hash != "" && (err != nil || !bcryptHash.MatchString(hash)) {
+	if _, err := bcrypt.Cost([]byte(hash)); hash != "" && (err != nil || bcryptHash.FindString(hash) != hash) {
 		v.fail("is not a bcrypt hash; paste the 60 characters that `fixvenue passwd` prints")
 	}
 	return hash

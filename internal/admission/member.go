@@ -64,18 +64,25 @@ func (m *Member) Admit(ctx context.Context, cmd *book.Command, waiting book.Time
 		return verdict
 	}
 	m.refusing(&verdict, m.budgets(cmd.Kind)[0], at)
-	if cmd.PossResend && cmd.Kind != book.Status {
+	if cmd.PossResend && !isQuery(cmd.Kind) {
 		cmd.Fault, verdict.Reason = verdict.Reason, 0
 	}
 	return verdict
 }
 
+// AdmitQuery is Admit for a request that no book sees, such as one for market data.
+func (m *Member) AdmitQuery(ctx context.Context, waiting book.Time) Verdict {
+	return m.Admit(ctx, &book.Command{Kind: book.Status}, waiting)
+}
+
+func isQuery(kind book.CommandKind) bool { return kind == book.Status || kind == book.MassStatus }
+
 // budgets returns those that a kind of request needs, the session's own first.
 func (m *Member) budgets(kind book.CommandKind) [3]*budget {
-	switch kind {
-	case book.Cancel:
+	switch {
+	case kind == book.Cancel || kind == book.MassCancel:
 		return [3]*budget{m.cancels} // alone, so that no flood of anything else can starve them
-	case book.Status:
+	case isQuery(kind):
 		return [3]*budget{m.queries, m.guard.requests}
 	}
 	return [3]*budget{m.orders, m.firm, m.guard.requests}

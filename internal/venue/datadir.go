@@ -1,11 +1,9 @@
 package venue
 
 import (
-	"crypto/rand"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/gofrs/flock"
 )
@@ -23,15 +21,4 @@ func lockDataDir(dir string) (unlock func(), err error) {
 		return nil, fmt.Errorf("data_dir %s is in use by another fixvenue; stop that one, or give this one its own data_dir", dir)
 	}
 	return func() { _ = lock.Unlock() }, nil
-}
-
-// keptToken returns the admin token in data_dir, after making one if there is none.
-func keptToken(dir string) (string, error) {
-	path := filepath.Join(dir, "admin.token")
-	text, _ := os.ReadFile(path) // whatever keeps it from being read keeps it from being written too
-	if token := strings.TrimSpace(string(text)); token != "" {
-		return token, nil
-	}
-	token := rand.Text()
-	return token, os.WriteFile(path, []byte(token+"\n"), 0o600)
 }

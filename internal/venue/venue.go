@@ -32,6 +32,7 @@ type Venue struct {
 	Shards []int  // of an Engine; by default all
 	CPUs   []int  // to pin the matching threads to, one for each shard; by default none
 
+	tokens []config.Token
 	stores *stores
 	parts  *errgroup.Group
 	admin  *admin.Port
@@ -53,21 +54,20 @@ func (v *Venue) Run(stop context.Context) (err error) {
 	if err := v.prepare(); err != nil {
 		return err
 	}
-	var token string
-	if tokens := v.Config.Admin.Tokens; len(tokens) > 0 && tokens[0].Name == config.AdminToken {
-		token = tokens[0].Secret
-	}
+	v.tokens = v.Config.Admin.Tokens
 	if v.Part == Whole {
 		unlock, err := lockDataDir(v.Config.DataDir)
 		if err != nil {
 			return err
 		}
 		defer unlock()
-		if token == "" {
-			if token, err = keptToken(v.Config.DataDir); err != nil {
-				return err
-			}
+		if v.tokens, err = keepTokens(v.Config); err != nil {
+			return err
 		}
+	}
+	var token string
+	if i := slices.IndexFunc(v.tokens, func(t config.Token) bool { return t.Access == config.Operator }); i >= 0 {
+		token = v.tokens[i].Secret
 	}
 	v.admin = admin.New(token)
 	adminPort, err := new(net.ListenConfig).Listen(stop, "tcp", v.Config.Admin.Listen)
