@@ -11,9 +11,17 @@ import (
 	"fixvenue/spec/decimal"
 )
 
-// greet says where to connect and what to try.
-func greet(out io.Writer, cfg *config.Venue, fixAddress, adminAddress string) {
+// greeting says where to connect and what to try.
+type greeting struct {
+	cfg       *config.Venue
+	members   []config.Session // without the simulated traders
+	simulated bool
+	afterDemo bool // a demo was the last to use data_dir
+}
+
+func (g greeting) print(out io.Writer, fixAddress, adminAddress string) {
 	var text strings.Builder
+	cfg := g.cfg
 	row := func(name, format string, args ...any) {
 		fmt.Fprintf(&text, "  %-12s %s\n", name, fmt.Sprintf(format, args...))
 	}
@@ -27,17 +35,28 @@ func greet(out io.Writer, cfg *config.Venue, fixAddress, adminAddress string) {
 	if cfg.Kafka != nil {
 		log = "Kafka at " + strings.Join(cfg.Kafka.Brokers, ", ")
 	}
+	if g.afterDemo {
+		log += " (it holds a demo's orders and trades; a real venue needs a data_dir of its own)"
+	}
 	text.WriteString("fixvenue is ready.\n\n")
 	row("FIX", "%s (TargetCompID %s%s)", fixAddress, cfg.CompID, transport)
 	row("Health", "http://%s/readyz", adminAddress)
-	row("Sessions", "%s", some(cfg.Sessions, func(s config.Session) string { return s.CompID + " (" + s.Version.String() + ")" }))
+	row("Sessions", "%s", some(g.members, func(s config.Session) string { return s.CompID + " (" + s.Version.String() + ")" }))
+	if g.simulated {
+		row("Simulated", "%s", some(cfg.Sessions[len(g.members):], func(s config.Session) string { return s.CompID }))
+	}
 	row("Instruments", "%s", some(cfg.Instruments, func(i config.Instrument) string { return i.Symbol }))
 	row("Data", "%s", log)
 	row("Config", "%s", source)
-	if len(cfg.Instruments) > 0 && len(cfg.Sessions) > 0 {
+	if len(cfg.Instruments) > 0 && len(g.members) > 0 {
 		first := cfg.Instruments[0]
-		order := fmt.Sprintf("%s %s @ %s", times(100, int64(first.Lot)), shellWord(first.Symbol), times(1050, int64(first.Tick)))
-		fmt.Fprintf(&text, "\nMake a trade from a second terminal:\n\n  %s sell %s\n  %s buy %s\n", client, order, client, order)
+		order := times(100, int64(first.Lot)) + " " + shellWord(first.Symbol)
+		text.WriteString("\nMake a trade from a second terminal:\n\n")
+		if !g.simulated {
+			order += " @ " + times(1050, int64(first.Tick))
+			fmt.Fprintf(&text, "  %s sell %s\n", client, order)
+		}
+		fmt.Fprintf(&text, "  %s buy %s\n", client, order)
 	}
 	_, _ = fmt.Fprintln(out, text.String())
 }

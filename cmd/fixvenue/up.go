@@ -2,29 +2,63 @@ package main
 
 import (
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
+	"fixvenue/config"
+	"fixvenue/internal/demo"
 	"fixvenue/internal/venue"
 )
 
 func upCommand() *cobra.Command {
-	return &cobra.Command{
+	var simulate bool
+	cmd := &cobra.Command{
 		Use:   "up",
 		Short: "Run a whole venue in this process",
 		Long: `Run a gateway, and an active and a standby engine for each shard. The log and etcd are
 embedded, under data_dir, unless the configuration names Kafka and etcd.
 
+--demo adds simulated traders, on sessions of their own. It needs a venue on loopback, without TLS,
+Kafka, etcd or Redis, and a data_dir in which nothing but a demo has run.
+
 SIGTERM or Ctrl-C answers the requests in flight, logs the members out and flushes.`,
-		Example: "  fixvenue up\n  fixvenue up --config venue.yaml",
+		Example: "  fixvenue up --demo\n  fixvenue up --config venue.yaml",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			cfg, err := loadConfig(cmd)
 			if err != nil {
 				return err
 			}
-			v := venue.Venue{Config: cfg, Logger: newLogger(cmd), Ready: func(fixAddress, adminAddress string) {
-				greet(cmd.OutOrStdout(), cfg, fixAddress, adminAddress)
-			}}
-			return v.Run(cmd.Context())
+			return runUp(cmd, cfg, simulate)
 		},
 	}
+	cmd.Flags().BoolVar(&simulate, "demo", false, "add simulated traders, who make a market in every instrument")
+	return cmd
+}
+
+func runUp(cmd *cobra.Command, cfg *config.Venue, simulate bool) (err error) {
+	hello := greeting{cfg: cfg, members: cfg.Sessions, simulated: simulate}
+	var market *demo.Market
+	if simulate {
+		if market, err = demo.Prepare(cfg); err != nil {
+			return err
+		}
+	} else if cfg.Source == "" {
+		_ = demo.Claim(cfg.DataDir) // the built-in venue is a demo too, unless it has come upon another's records
+	}
+	parts, ctx := errgroup.WithContext(cmd.Context())
+	v := venue.Venue{Config: cfg, Logger: newLogger(cmd), Ready: func(fixAddress, adminAddress string) {
+		switch {
+		case simulate:
+			parts.Go(func() error { return market.Run(ctx, fixAddress) })
+		case cfg.Source != "":
+			// Only now is data_dir known to be this process's own.
+			var err error
+			if hello.afterDemo, err = demo.Release(cfg.DataDir); err != nil {
+				parts.Go(func() error { return err })
+			}
+		}
+		hello.print(cmd.OutOrStdout(), fixAddress, adminAddress)
+	}}
+	parts.Go(func() error { return v.Run(ctx) })
+	return parts.Wait()
 }
