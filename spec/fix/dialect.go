@@ -44,8 +44,9 @@ type DialectSet uint8
 
 const (
 	only42  DialectSet = 1 << FIX42
+	only44  DialectSet = 1 << FIX44
 	only50  DialectSet = 1 << FIX50SP2
-	since44 DialectSet = 1<<FIX44 | only50
+	since44 DialectSet = only44 | only50
 	always  DialectSet = only42 | since44
 )
 

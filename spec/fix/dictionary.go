@@ -1,6 +1,10 @@
 package fix
 
-import "fixvenue/book"
+import (
+	"slices"
+
+	"fixvenue/book"
+)
 
 const (
 	// MaxHeartBtInt is a day, in seconds.
@@ -12,7 +16,9 @@ const (
 )
 
 // Dictionary lists every field that the venue reads or writes.
-var Dictionary = []Field{
+var Dictionary = slices.Concat(coreFields, massFields, queryFields)
+
+var coreFields = []Field{
 	// Header and trailer.
 	{Tag: 8, Name: "BeginString", Type: String, In: always},
 	{Tag: 9, Name: "BodyLength", Type: Int, In: always},
@@ -123,11 +129,13 @@ var Dictionary = []Field{
 	{Tag: 1138, Name: "DisplayQty", Type: Decimal, In: only50},
 	{Tag: 1629, Name: "ExposureDuration", Type: Int, In: extension},
 	{Tag: 2362, Name: "SelfMatchPreventionID", Type: String, In: extension},
+	{Tag: 2964, Name: "SelfMatchPreventionInstruction", Type: Int, In: extension, Values: selfTrades},
 
 	// Reports.
 	{Tag: 6, Name: "AvgPx", Type: Decimal, In: always},
 	{Tag: 14, Name: "CumQty", Type: Decimal, In: always},
 	{Tag: 17, Name: "ExecID", Type: String, In: always},
+	{Tag: 19, Name: "ExecRefID", Type: String, In: always},
 	{Tag: 20, Name: "ExecTransType", Type: Char, In: only42, Values: execTransTypes},
 	{Tag: 31, Name: "LastPx", Type: Decimal, In: always},
 	{Tag: 32, Name: "LastQty", Type: Decimal, In: always},
@@ -140,6 +148,7 @@ var Dictionary = []Field{
 	{Tag: 434, Name: "CxlRejResponseTo", Type: Char, In: always, Values: cxlRejResponses},
 	{Tag: 527, Name: "SecondaryExecID", Type: String, In: since44},
 	{Tag: 636, Name: "WorkingIndicator", Type: Bool, In: since44},
+	{Tag: 797, Name: "CopyMsgIndicator", Type: Bool, In: since44},
 	{Tag: 851, Name: "LastLiquidityInd", Type: Int, In: since44, Values: liquidityInds},
 	{Tag: 880, Name: "TrdMatchID", Type: String, In: since44},
 	{Tag: 1057, Name: "AggressorIndicator", Type: Bool, In: only50},

@@ -17,13 +17,6 @@ import (
 	"fixvenue/spec/fix"
 )
 
-func field(tag int) *fix.Field {
-	if i := slices.IndexFunc(fix.Dictionary, func(f fix.Field) bool { return f.Tag == tag }); i >= 0 {
-		return &fix.Dictionary[i]
-	}
-	return nil
-}
-
 func eachStandard(t *testing.T, check func(t *testing.T, d fix.Dialect, std fixcheck.Standard)) {
 	for _, d := range fix.Dialects {
 		std, err := fixcheck.Load(d)
@@ -135,7 +128,9 @@ func TestDocsListEveryReason(t *testing.T) {
 	}
 	want := "| Code | Reason | 103 | 102 |\n|---|---|---|---|\n"
 	for _, r := range fix.Reasons {
-		want += fmt.Sprintf("| `%s` | %s | %s | %s |\n", r.Code, r.Text, codes(r.OrdRejReason), codes(r.CxlRejReason))
+		if r.ForMembers() {
+			want += fmt.Sprintf("| `%s` | %s | %s | %s |\n", r.Code, r.Text, codes(r.OrdRejReason), codes(r.CxlRejReason))
+		}
 	}
 	if !strings.Contains(string(doc), want+"\n") {
 		t.Errorf("docs/fix.md should hold this table:\n%s", want)

@@ -12,6 +12,7 @@ var execTypes = []Value{
 	{"C", "Expired", always},
 	{"D", "Restated", always},
 	{"F", "Trade", since44},
+	{"H", "TradeCancel", since44},
 	{"I", "OrderStatus", since44},
 	{"L", "Triggered", only50},
 }
@@ -33,6 +34,7 @@ var ordStatuses = []Value{
 
 var execTransTypes = []Value{
 	{"0", "New", only42},
+	{"1", "Cancel", only42},
 	{"3", "Status", only42},
 }
 
@@ -49,12 +51,14 @@ var cxlRejResponses = []Value{
 var ordRejReasons = []Value{
 	{"0", "BrokerOption", always},
 	{"1", "UnknownSymbol", always},
+	{"2", "ExchangeClosed", always},
 	{"3", "OrderExceedsLimit", always},
 	{"4", "TooLateToEnter", always},
 	{"5", "UnknownOrder", always},
 	{"6", "DuplicateOrder", always},
 	{"11", "UnsupportedOrderCharacteristic", since44},
 	{"13", "IncorrectQuantity", since44},
+	{"16", "PriceExceedsCurrentPriceBand", only50},
 	{"18", "InvalidPriceIncrement", only50},
 	{"99", "Other", since44},
 }
@@ -64,6 +68,7 @@ var cxlRejReasons = []Value{
 	{"1", "UnknownOrder", always},
 	{"2", "BrokerOption", always},
 	{"6", "DuplicateClOrdID", since44},
+	{"8", "PriceExceedsCurrentPriceBand", only50},
 	{"18", "InvalidPriceIncrement", only50},
 	{"99", "Other", since44},
 }

@@ -67,3 +67,9 @@ var handlInsts = []Value{
 	{"2", "AutomatedPublic", always},
 	{"3", "Manual", always},
 }
+
+var selfTrades = []Value{
+	{"1", "CancelNewest", always},
+	{"2", "CancelOldest", always},
+	{"3", "CancelBoth", always},
+}

@@ -28,4 +28,5 @@ var businessRejectReasons = []Value{
 	{"0", "Other", always},
 	{"3", "UnsupportedMessageType", always},
 	{"4", "ApplicationNotAvailable", always},
+	{"6", "NotAuthorized", since44},
 }

@@ -32,10 +32,11 @@ const (
 	Decimal        // no exponent
 	Timestamp      // UTC, with 0, 3, 6 or 9 decimals
 	Date           // YYYYMMDD
+	TimeOfDay      // UTC; only written
 )
 
 // tagLimit is above every tag in the tables, which are arrays because they are read once for each field on the wire.
-const tagLimit = 2400
+const tagLimit = 3000
 
 var fieldByTag = func() (index [tagLimit]*Field) {
 	for i := range Dictionary {
@@ -44,12 +45,20 @@ var fieldByTag = func() (index [tagLimit]*Field) {
 	return index
 }()
 
+// FieldOf finds a tag's row of the Dictionary, or nil.
+func FieldOf(tag int) *Field {
+	if uint(tag) >= tagLimit {
+		return nil
+	}
+	return fieldByTag[tag]
+}
+
 // TagName is the standard name of a tag that the venue reads or writes, or "".
 func TagName(tag int) string {
-	if uint(tag) >= tagLimit || fieldByTag[tag] == nil {
-		return ""
+	if f := FieldOf(tag); f != nil {
+		return f.Name
 	}
-	return fieldByTag[tag].Name
+	return ""
 }
 
 // ValueName is the name of an enumerated value that the venue reads or writes, or "".

@@ -11,21 +11,24 @@ var groups = []struct{ count, first int }{
 	{tagNoSecurityAltID, tagSecurityAltID},
 	{tagNoStipulations, tagStipulationType},
 	{tagNoUnderlyings, tagUnderlyingSymbol},
+	{tagNoMDEntryTypes, tagMDEntryType},
+	{tagNoRelatedSym, tagSymbol},
 }
 
-func groupCountTags() (tags []int) {
-	for _, g := range groups {
-		tags = append(tags, g.count)
+// EntryOf lists, in order, the fields that the venue reads in an entry of an inbound group, or nil if the tag counts none.
+func EntryOf(count int) []int {
+	switch count {
+	case tagNoPartyIDs:
+		return []int{tagPartyID, tagPartyIDSource, tagPartyRole, tagNoPartySubIDs}
+	case tagNoPartySubIDs:
+		return []int{tagPartySubID, tagPartySubIDType}
 	}
-	return tags
-}
-
-func groupMemberTags() []int {
-	tags := []int{tagPartyIDSource, tagPartyRole, tagNoPartySubIDs, tagPartySubID, tagPartySubIDType}
 	for _, g := range groups {
-		tags = append(tags, g.first)
+		if g.count == count {
+			return []int{g.first}
+		}
 	}
-	return tags
+	return nil
 }
 
 func (m *Message) checkGroupCounts() {

@@ -7,7 +7,8 @@ import (
 )
 
 // handlingTags are the fields of a book.Handling.
-var handlingTags = []int{tagExecInst, tagStopPx, tagMinQty, tagMaxFloor, tagDisplayQty, tagExpireTime, tagExpireDate}
+var handlingTags = []int{tagExecInst, tagStopPx, tagMinQty, tagMaxFloor, tagDisplayQty, tagExpireTime, tagExpireDate,
+	tagSelfMatchInstruction}
 
 // postOnly is the ExecInst that FIX calls Participate don't initiate.
 const postOnly = "6"
@@ -24,6 +25,15 @@ func (m *Message) readHandling() {
 	m.readMaxFloor(tagMaxFloor)
 	m.readMaxFloor(tagDisplayQty)
 	m.readExpiry()
+	m.readSelfTrade()
+}
+
+func (m *Message) readSelfTrade() {
+	if n := m.number(tagSelfMatchInstruction); int64(book.CancelNewest) <= n && n <= int64(book.CancelBoth) {
+		m.Command.SelfTrade = book.SelfTrade(n)
+	} else if m.has(tagSelfMatchInstruction) {
+		m.refuse(book.UnsupportedInstruction)
+	}
 }
 
 // readMaxFloor refuses zero, which asks for an order that is wholly hidden.

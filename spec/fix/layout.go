@@ -1,68 +1,6 @@
 package fix
 
-import (
-	"slices"
-
-	"fixvenue/book"
-)
-
-// MessageDef is a message that the venue takes, with the body fields that it reads. Other fields are ignored.
-type MessageDef struct {
-	MsgType  string
-	Name     string
-	Admin    bool
-	Kind     book.CommandKind // zero if it is not a request
-	Required []int
-	Optional []int
-}
-
-// Header is the header and trailer fields that are read in every message.
-var Header = MessageDef{
-	Required: []int{tagBeginString, tagBodyLength, tagMsgType, tagCheckSum, tagMsgSeqNum, tagSenderCompID,
-		tagTargetCompID, tagSendingTime},
-	Optional: append([]int{tagPossDupFlag, tagOrigSendingTime, tagPossResend, tagApplVerID}, routingTags()...),
-}
-
-// Inbound lists the messages that the venue takes.
-var Inbound = []MessageDef{
-	{MsgType: "0", Name: "Heartbeat", Admin: true, Optional: []int{tagTestReqID}},
-	{MsgType: "1", Name: "TestRequest", Admin: true, Required: []int{tagTestReqID}},
-	{MsgType: "2", Name: "ResendRequest", Admin: true, Required: []int{tagBeginSeqNo, tagEndSeqNo}},
-	{MsgType: "3", Name: "Reject", Admin: true},
-	{MsgType: "4", Name: "SequenceReset", Admin: true, Required: []int{tagNewSeqNo}, Optional: []int{tagGapFillFlag}},
-	{MsgType: "5", Name: "Logout", Admin: true},
-	{
-		MsgType: "A", Name: "Logon", Admin: true,
-		Required: []int{tagEncryptMethod, tagHeartBtInt},
-		Optional: []int{tagResetSeqNumFlag, tagPassword, tagRawData, tagNextExpectedMsgSeqNum, tagDefaultApplVerID},
-	},
-	{
-		MsgType: "D", Name: "NewOrderSingle", Kind: book.NewOrder,
-		Required: []int{tagClOrdID, tagSymbol, tagSide, tagOrdType, tagTransactTime},
-		Optional: slices.Concat(termTags, attachedTags),
-	},
-	{
-		MsgType: "F", Name: "OrderCancelRequest", Kind: book.Cancel,
-		Required: []int{tagClOrdID, tagSymbol, tagSide, tagTransactTime},
-		Optional: slices.Concat([]int{tagOrigClOrdID, tagOrderID}, attachedTags),
-	},
-	{
-		MsgType: "G", Name: "OrderCancelReplaceRequest", Kind: book.Replace,
-		Required: []int{tagClOrdID, tagSymbol, tagSide, tagOrdType, tagTransactTime},
-		Optional: slices.Concat([]int{tagOrigClOrdID, tagOrderID}, termTags, attachedTags),
-	},
-	{
-		MsgType: "H", Name: "OrderStatusRequest", Kind: book.Status,
-		Required: []int{tagSymbol, tagSide},
-		Optional: slices.Concat([]int{tagClOrdID, tagOrderID, tagOrdStatusReqID}, attachedTags),
-	},
-	{MsgType: "j", Name: "BusinessMessageReject"},
-}
-
-var (
-	termTags     = append([]int{tagOrderQty, tagPrice, tagTimeInForce}, instructionTags()...)
-	attachedTags = append([]int{tagAccount}, groupCountTags()...)
-)
+import "slices"
 
 // layout is a MessageDef made ready for the decoder: each field that is read has a slot for its value.
 type layout struct {
@@ -88,20 +26,30 @@ func (s slotSet) has(i slot) bool { return s>>(i%slots)&1 != 0 }
 
 var (
 	// headerOnly reads the messages that the venue does not take, in whose groups any tag may repeat.
-	headerOnly = newLayout(MessageDef{})
-	layouts    = func() (index [256]*layout) {
+	headerOnly          = newLayout(MessageDef{})
+	layouts, massStatus = func() (index [256]*layout, long *layout) {
 		for _, def := range Inbound {
-			index[def.MsgType[0]] = newLayout(def)
+			if def.MsgType == msgMassStatus {
+				long = newLayout(def)
+			} else {
+				index[def.MsgType[0]] = newLayout(def)
+			}
 		}
-		return index
+		return index, long
 	}()
 )
 
-func layoutOf(msgType []byte) *layout {
-	if len(msgType) != 1 || layouts[msgType[0]] == nil {
+func layoutOf(msgType []byte, d Dialect) *layout {
+	var l *layout
+	if len(msgType) == 1 {
+		l = layouts[msgType[0]]
+	} else if string(msgType) == msgMassStatus {
+		l = massStatus
+	}
+	if l == nil || !l.In.Has(d) {
 		return headerOnly
 	}
-	return layouts[msgType[0]]
+	return l
 }
 
 func newLayout(def MessageDef) *layout {
@@ -110,10 +58,17 @@ func newLayout(def MessageDef) *layout {
 		l.slotOf[tag], l.rules[i+1] = slot(i+1), newRule(tag)
 	}
 	l.required = l.set(slices.Concat(Header.Required, def.Required))
-	l.instructions, l.groups, l.routing = l.set(instructionTags()), l.set(groupCountTags()), l.set(routingTags())
-	if l.groups != 0 {
-		for _, tag := range groupMemberTags() {
+	l.instructions, l.routing = l.set(instructionTags()), l.set(routingTags())
+	for _, g := range groups {
+		if l.slotOf[g.count] == ignored {
+			continue
+		}
+		l.groups |= l.set([]int{g.count})
+		for _, tag := range EntryOf(g.count) {
 			l.slotOf[tag] = repeated
+			for _, nested := range EntryOf(tag) {
+				l.slotOf[nested] = repeated
+			}
 		}
 	}
 	return l

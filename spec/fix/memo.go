@@ -1,9 +1,12 @@
 package fix
 
+import "fixvenue/book"
+
 // memo is what a request wants echoed, cut into the parts that go to different places in a report. In a Command it is
 // those parts end to end, as tag=value fields.
 type memo struct {
 	routing []byte // header fields, already reversed
+	scope   []byte // the value of a MassCancelRequestType that the venue refuses
 	account []byte
 	parties []byte
 }
@@ -36,6 +39,9 @@ func (m *Message) readMemo() []byte {
 			dst = appendText(dst, r.back, m.text(r.tag))
 		}
 	}
+	if m.layout.Kind == book.MassCancel && !isOneOf(m.text(tagMassCancelRequestType), massScopes) {
+		dst = appendText(dst, "530=", m.text(tagMassCancelRequestType))
+	}
 	dst = appendText(dst, "1=", m.text(tagAccount))
 	if len(m.members) > 0 || m.seen&m.layout.groups != 0 {
 		m.checkGroupCounts()
@@ -51,6 +57,8 @@ func splitMemo(text []byte) (parts memo) {
 		case tagNoPartyIDs:
 			parts.parties = text[s.start:]
 			return parts
+		case tagMassCancelRequestType:
+			parts.scope = s.bytes()
 		case tagAccount:
 			parts.account = text[s.start:s.pos]
 		default:

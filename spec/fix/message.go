@@ -17,6 +17,7 @@ type Message struct {
 	Admin   bool
 	Logon   Logon        // of a Logon, even a rejected one
 	Command book.Command // of a request with no Reject, less Session, Epoch, Request and Time; otherwise Kind is zero
+	Query   Query        // of a query with no Reject; otherwise Kind is zero
 	Reject  *Reject      // the first thing that is wrong with the message
 
 	dialect Dialect
@@ -26,6 +27,7 @@ type Message struct {
 	valid   slotSet // those of them that keep their rule
 	members []member
 	memo    []byte
+	symbols [][]byte
 	secret  bool // Mask may have something to hide
 }
 
@@ -51,7 +53,7 @@ func (m *Message) Decode(frame []byte, d Dialect) error {
 	if !always.Has(d) {
 		d = DialectOf(m.BeginString)
 	}
-	m.dialect, m.layout = d, layoutOf(m.MsgType)
+	m.dialect, m.layout = d, layoutOf(m.MsgType, d)
 	m.Admin = m.layout.Admin
 	if m.layout == headerOnly && !isMsgType(m.MsgType, d) {
 		m.fault(InvalidMsgType, tagMsgType, "is not defined in "+d.String())
@@ -68,8 +70,12 @@ func (m *Message) Decode(frame []byte, d Dialect) error {
 	}
 	m.checkHeader()
 	switch {
+	case m.layout.Kind >= book.MassCancel:
+		m.readMassRequest()
 	case m.layout.Kind != 0:
 		m.readRequest()
+	case m.layout.Query != 0:
+		m.readQuery()
 	case m.Admin:
 		m.readAdmin()
 	case m.layout == headerOnly:
@@ -82,6 +88,9 @@ func (m *Message) reset(frame []byte) {
 	m.Raw, m.BeginString, m.MsgType, m.SenderCompID, m.TargetCompID = frame, nil, nil, nil, nil
 	m.MsgSeqNum, m.Admin, m.Logon, m.Command, m.Reject = 0, false, Logon{}, book.Command{}, nil
 	m.layout, m.seen, m.valid, m.members = headerOnly, 0, 0, m.members[:0]
+	if m.Query.Kind != 0 {
+		m.Query = Query{}
+	}
 	m.secret = true // unless the fields are read
 }
 

@@ -115,9 +115,9 @@ func TestRejectTextNamesTheField(t *testing.T) {
 
 func TestUnsupportedMessagesGetABusinessReject(t *testing.T) {
 	for body, refID := range map[string]string{
-		"35=V|" + header + "262=md|146=2|55=X|55=Y|": "md",
+		"35=R|" + header + "131=md|146=2|55=X|55=Y|": "md",
 		"35=E|" + header + "66=l|73=2|11=a|11=b|":    "l",
-		"35=AF|" + header:                            "",
+		"35=AE|" + header:                            "",
 		"35=U1|" + header:                            "",
 	} {
 		if r := decode(t, fix.FIX44, body).Reject; r == nil || !r.Business || r.Reason != 3 || r.RefID != refID {

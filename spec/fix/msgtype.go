@@ -8,9 +8,11 @@ import (
 )
 
 func msgTypeValues() []Value {
-	values := []Value{{"8", "ExecutionReport", always}, {"9", "OrderCancelReject", always}}
-	for _, def := range Inbound {
-		values = append(values, Value{def.MsgType, def.Name, always})
+	var values []Value
+	for _, def := range slices.Concat(Inbound, Outbound) {
+		if v := (Value{def.MsgType, def.Name, def.In}); !slices.Contains(values, v) {
+			values = append(values, v)
+		}
 	}
 	return values
 }
@@ -34,9 +36,9 @@ func isMsgType(msgType []byte, d Dialect) bool {
 		"AA" <= string(msgType) && string(msgType) <= defined.lastPair
 }
 
-// refIDTags name the requests that members most often send unbidden: ClOrdID, ListID, QuoteID, QuoteReqID, MDReqID,
-// SecurityReqID, SecurityStatusReqID, TradSesReqID, TradeRequestID and MassStatusReqID.
-var refIDTags = []int{11, 66, 117, 131, 262, 320, 324, 335, 568, 584}
+// refIDTags name the requests that members most often send unbidden: ClOrdID, ListID, QuoteID, QuoteReqID,
+// SecurityReqID and TradeRequestID.
+var refIDTags = []int{11, 66, 117, 131, 320, 568}
 
 // rejectUnsupported refuses a valid message of a type that the venue does not take.
 func (m *Message) rejectUnsupported() {

@@ -22,6 +22,8 @@ var (
 	ordOther       = ByDialect{0, 99, 99}
 	ordUnsupported = ByDialect{0, 11, 11}
 	ordQuantity    = ByDialect{0, 13, 13}
+	ordClosed      = ByDialect{2, 2, 2}
+	ordOverLimit   = ByDialect{3, 3, 3}
 	cxlOther       = ByDialect{2, 99, 99}
 	cxlUnknown     = ByDialect{1, 1, 1}
 )
@@ -52,7 +54,7 @@ var Reasons = []ReasonDef{
 		ordOther, cxlOther},
 	{book.StaleClOrdID, "STALE_CLORDID", "the order has been replaced and has a newer ClOrdID", ordOther, cxlOther},
 	{book.TooManyOpenOrders, "TOO_MANY_OPEN_ORDERS", "this session has as many open orders as it may",
-		ByDialect{3, 3, 3}, cxlOther},
+		ordOverLimit, cxlOther},
 	{book.MemoTooLong, "MEMO_TOO_LONG", "Account, Parties and the routing fields are too long to echo",
 		ordOther, cxlOther},
 	{book.NotProcessed, "NOT_PROCESSED", "the request did not reach the book and had no effect", ordOther, cxlOther},
@@ -82,6 +84,25 @@ var Reasons = []ReasonDef{
 	{book.BadStopPx, "BAD_STOP_PX",
 		"StopPx is missing, not a price on the instrument's tick, or changed after the trigger",
 		ordOther, cxlOther},
+	{book.SelfTradePrevented, "SELF_TRADE_PREVENTED", "the order would have traded with another of its firm's", ordOther, cxlOther},
+	{book.CanceledInMass, "CANCELED_IN_MASS", "the session asked for a mass cancel", ordOther, cxlOther},
+	{book.MarketHalted, "MARKET_HALTED", "trading is halted", ordClosed, cxlOther},
+	{book.MarketCancelOnly, "MARKET_CANCEL_ONLY", "the market takes only cancels", ordClosed, cxlOther},
+	{book.MarketClosed, "MARKET_CLOSED", "the market is closed", ordClosed, cxlOther},
+	{book.OutsideCollar, "OUTSIDE_COLLAR", "the order would trade too far from the last price",
+		ByDialect{0, 99, 16}, ByDialect{2, 99, 8}},
+	{book.OverMaxQty, "OVER_MAX_QTY", "the quantity is above the instrument's maximum", ordOverLimit, cxlOther},
+	{book.OverMaxValue, "OVER_MAX_VALUE", "price times quantity is above the instrument's maximum", ordOverLimit, cxlOther},
+	{book.Killed, "KILLED", "the operator has stopped this session or its firm from trading", ordOther, cxlOther},
+	{book.UnknownTrade, "UNKNOWN_TRADE", "the venue has no such trade", ordOther, cxlOther},
+	{book.AlreadyBusted, "ALREADY_BUSTED", "the trade has already been busted", ordOther, cxlOther},
+	{book.AlreadyListed, "ALREADY_LISTED", "the venue already lists this symbol", ordOther, cxlOther},
+	{book.PriceMoved, "PRICE_MOVED", "trading is halted because the price moved too far too fast", ordClosed, cxlOther},
+}
+
+// ForMembers is false of the reasons that only an operator is given.
+func (r *ReasonDef) ForMembers() bool {
+	return r.Reason != book.UnknownTrade && r.Reason != book.AlreadyBusted && r.Reason != book.AlreadyListed
 }
 
 // otherReason covers a reason written to the log by a later release.

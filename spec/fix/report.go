@@ -20,44 +20,73 @@ var (
 	timeInForceChars = newCharSet(timesInForce)
 )
 
-// AppendReport appends the ExecutionReport or OrderCancelReject that tells a member of an event.
-// It appends nothing for the kinds of event that are not for members.
+// AppendReport appends the ExecutionReport, OrderCancelReject or OrderMassCancelReport that tells a member of an event.
+// It appends nothing for the kinds of event that are not for members. On Busted, Count is the ExecID of the fill.
 func (e *Encoder) AppendReport(dst []byte, seq uint64, ev *book.Event) []byte {
-	return e.appendReport(dst, seq, ev, "")
+	return e.appendReport(dst, seq, ev, "", false)
 }
 
-func (e *Encoder) appendReport(dst []byte, seq uint64, ev *book.Event, detail string) []byte {
-	if ev.Kind < book.Accepted || ev.Kind > book.StatusReported && ev.Kind != book.Triggered {
+// AppendCopy is AppendReport for a drop copy. OnBehalfOfCompID (115) names the session that got the original.
+func (e *Encoder) AppendCopy(dst []byte, seq uint64, ev *book.Event) []byte {
+	return e.appendReport(dst, seq, ev, "", true)
+}
+
+// msgTypeOf is zero for an event that is not for members.
+var msgTypeOf = [256]byte{
+	book.Accepted: '8', book.Rejected: '8', book.Traded: '8', book.Canceled: '8', book.Replaced: '8', book.Expired: '8',
+	book.StatusReported: '8', book.Triggered: '8', book.MassReported: '8', book.Busted: '8',
+	book.CancelRejected: '9', book.ReplaceRejected: '9', book.MassCanceled: 'r',
+}
+
+func (e *Encoder) appendReport(dst []byte, seq uint64, ev *book.Event, detail string, copied bool) []byte {
+	msgType := msgTypeOf[ev.Kind]
+	if msgType == 0 {
 		return dst
 	}
-	msgType := byte('8')
-	if ev.Kind == book.CancelRejected || ev.Kind == book.ReplaceRejected {
-		msgType = '9'
+	if msgType == 'r' && e.dialect == FIX42 {
+		msgType = '8' // the request came in another dialect, and still needs its one answer
 	}
 	var echo memo
 	if len(ev.Memo) > 0 {
 		echo = splitMemo(ev.Memo)
 	}
 	dst, at := e.begin(dst, msgType, seq)
-	dst = append(dst, echo.routing...)
-	if ev.OrderID == 0 || ev.OrderID == foreignOrderID {
-		dst = append(dst, "37="+noID+"\x01"...)
-	} else {
-		dst = appendUint(dst, "37=", uint64(ev.OrderID))
+	if dst = append(dst, echo.routing...); copied {
+		dst = appendText(dst, "115=", ev.Session)
 	}
-	if msgType == '9' {
-		dst = e.appendCancelReject(dst, ev)
-	} else {
-		dst = e.appendExecution(dst, ev, echo.parties)
+	switch msgType {
+	case '8':
+		dst = append(e.appendExecution(appendID(dst, "37=", ev.OrderID), ev, echo.parties), echo.account...)
+		if copied && e.dialect != FIX42 {
+			dst = append(dst, "797=Y\x01"...)
+		}
+	case '9':
+		dst = append(e.appendCancelReject(appendID(dst, "37=", ev.OrderID), ev), echo.account...)
+	default:
+		dst = e.appendMassCanceled(dst, ev, &echo)
 	}
-	dst = append(dst, echo.account...)
-	e.transactTime.set(time.Unix(0, int64(ev.Time)))
-	dst = appendText(dst, "60=", e.transactTime.bytes())
+	dst = e.appendTransactTime(dst, ev.Time)
 	if ev.Reason != 0 {
 		r := ReasonOf(ev.Reason)
-		dst = appendText(append(append(dst, "58="...), r.Code...), ": ", cmp.Or(detail, r.Text))
+		dst = appendReason(dst, r.Code, cmp.Or(detail, r.Text))
 	}
 	return at.finish(dst)
+}
+
+func appendID(dst []byte, prefix string, id book.OrderID) []byte {
+	if id == 0 || id == foreignOrderID {
+		return appendText(dst, prefix, noID)
+	}
+	return appendUint(dst, prefix, uint64(id))
+}
+
+func (e *Encoder) appendTransactTime(dst []byte, at book.Time) []byte {
+	e.transactTime.set(time.Unix(0, int64(at)))
+	return appendText(dst, "60=", e.transactTime.bytes())
+}
+
+func appendReason(dst []byte, code, text string) []byte {
+	return appendText(append(append(dst, "58="...), code...), ": ", text)
 }
 
 func (e *Encoder) appendCancelReject(dst []byte, ev *book.Event) []byte {
@@ -66,93 +95,6 @@ func (e *Encoder) appendCancelReject(dst []byte, ev *book.Event) []byte {
 	dst = appendChar(dst, "39=", ordStatus(ev))
 	dst = appendChar(dst, "434=", choose(ev.Kind == book.CancelRejected, '1', '2'))
 	return appendUint(dst, "102=", uint64(ReasonOf(ev.Reason).CxlRejReason.In(e.dialect)))
-}
-
-func (e *Encoder) appendExecution(dst []byte, ev *book.Event, parties []byte) []byte {
-	dst = appendText(dst, "11=", ev.ClOrdID)
-	dst = appendText(dst, "41=", ev.OrigClOrdID)
-	if e.dialect != FIX42 {
-		dst = append(appendText(dst, "790=", ev.StatusReqID), parties...)
-	}
-	dst = appendUint(dst, "17=", uint64(ev.ExecID))
-	dst = e.appendState(dst, ev)
-	dst = e.appendTerms(dst, ev)
-	if ev.Kind == book.Traded {
-		dst = e.appendFill(dst, ev)
-	} else if e.dialect == FIX42 && ev.Kind != book.StatusReported {
-		dst = append(dst, "32=0\x0131=0\x01"...) // order systems from before FIX 4.3 expect these on every report
-	}
-	dst = appendDecimal(dst, "151=", int64(ev.LeavesQty))
-	dst = appendDecimal(dst, "14=", int64(ev.CumQty))
-	return appendDecimal(dst, "6=", int64(ev.AvgPx))
-}
-
-var execTypeOf = [...]byte{
-	book.Accepted: '0', book.Rejected: '8', book.Traded: 'F', book.Canceled: '4', book.Replaced: '5',
-	book.Expired: 'C', book.StatusReported: 'I', book.Triggered: 'L',
-}
-
-func (e *Encoder) appendState(dst []byte, ev *book.Event) []byte {
-	execType, status := execTypeOf[ev.Kind], ordStatus(ev)
-	if e.dialect == FIX42 {
-		dst = appendChar(dst, "20=", choose(ev.Kind == book.StatusReported, '3', '0'))
-		switch {
-		case ev.Kind == book.Traded:
-			execType = choose(ev.Status == book.StatusFilled, '2', '1')
-		case ev.Kind == book.StatusReported:
-			execType = status
-		case ev.Kind == book.Replaced && ev.Status == book.StatusNew:
-			status = execType // in FIX 4.2, Replaced takes precedence over New but not over Partially filled
-		}
-	}
-	if ev.Kind == book.Triggered && e.dialect != FIX50SP2 {
-		// Before FIX 5.0 there is no Triggered, so the order is Restated, at the broker's or the market's option.
-		execType, dst = 'D', appendChar(dst, "378=", choose(e.dialect == FIX42, '4', '8'))
-	}
-	if (ev.Waiting || ev.Kind == book.Triggered) && e.dialect != FIX42 {
-		dst = appendChar(dst, "636=", choose(ev.Waiting, 'N', 'Y'))
-	}
-	dst = appendChar(appendChar(dst, "150=", execType), "39=", status)
-	if ev.Kind == book.Rejected || ev.Reason != 0 && status == byte(book.StatusRejected) {
-		dst = appendUint(dst, "103=", uint64(ReasonOf(ev.Reason).OrdRejReason.In(e.dialect)))
-	}
-	return dst
-}
-
-func (e *Encoder) appendTerms(dst []byte, ev *book.Event) []byte {
-	dst = appendRequired(dst, "55=", ev.Symbol, noSymbol)
-	dst = appendChar(dst, "54=", choose(sideChars[ev.Side].Has(e.dialect), byte(ev.Side), sideUndisclosed))
-	if ev.Qty != 0 {
-		dst = appendDecimal(dst, "38=", int64(ev.Qty))
-	}
-	if ordTypeChars[ev.OrdType].Has(e.dialect) {
-		dst = appendChar(dst, "40=", byte(ev.OrdType))
-	}
-	if ev.Price != 0 && !ev.OrdType.AtMarket() {
-		dst = appendDecimal(dst, "44=", int64(ev.Price))
-	}
-	if timeInForceChars[ev.TimeInForce].Has(e.dialect) {
-		dst = appendChar(dst, "59=", byte(ev.TimeInForce))
-	}
-	if ev.Handling != (book.Handling{}) {
-		dst = e.appendHandling(dst, &ev.Handling)
-	}
-	return dst
-}
-
-func (e *Encoder) appendFill(dst []byte, ev *book.Event) []byte {
-	dst = appendDecimal(dst, "32=", int64(ev.LastQty))
-	dst = appendDecimal(dst, "31=", int64(ev.LastPx))
-	switch e.dialect {
-	case FIX42:
-		return dst
-	case FIX44:
-		dst = appendUint(dst, "527=", uint64(ev.TradeID)) // its ExecutionReport has no TrdMatchID
-	case FIX50SP2:
-		dst = appendUint(dst, "880=", uint64(ev.TradeID))
-		dst = appendChar(dst, "1057=", choose(ev.Maker, 'N', 'Y'))
-	}
-	return appendChar(dst, "851=", choose(ev.Maker, '1', '2'))
 }
 
 // ordStatus is Rejected when there is no order, as FIX has it for an unknown one.

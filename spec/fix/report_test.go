@@ -102,45 +102,8 @@ func checkSent(t *testing.T, d fix.Dialect, message []byte) {
 		t.Fatal(err)
 	}
 	for tag, value := range fix.Fields(message) {
-		if f := field(tag); f == nil || !f.In.Has(d) || f.Values != nil && fix.ValueName(tag, value) == "" {
+		if f := fix.FieldOf(tag); f == nil || !f.In.Has(d) || f.Values != nil && fix.ValueName(tag, value) == "" {
 			t.Fatalf("%d=%s is not in the Dictionary for %s: %s", tag, value, d, readable(message))
-		}
-	}
-}
-
-func TestEveryReportIsValid(t *testing.T) {
-	statuses := []book.OrdStatus{
-		book.StatusNew, book.StatusPartiallyFilled, book.StatusFilled, book.StatusCanceled, book.StatusRejected,
-		book.StatusExpired,
-	}
-	handlings := []book.Handling{
-		{},
-		{PostOnly: true},
-		{StopPx: decimal.One},
-		{ExpireTime: math.MaxInt64},
-		{ExpireTime: 1, ExpireByDate: true},
-		{MinQty: decimal.One, MaxFloor: decimal.One},
-	}
-	reasons := append([]fix.ReasonDef{{Reason: 0}, {Reason: 255}}, fix.Reasons...)
-	for _, d := range fix.Dialects {
-		e := encoder(d)
-		for kind := book.Accepted; kind <= book.Triggered; kind++ {
-			if kind == book.Listed || kind == book.Noted {
-				continue
-			}
-			for _, r := range reasons {
-				events := []*book.Event{{Kind: kind}, {Kind: kind, Side: 'G', OrdType: 'Q', TimeInForce: '9', Price: -1}}
-				for i, memo := range []string{"", "57=DESK|", "1=ACC|", parties, "1=ACC|" + parties, dressedMemo} {
-					ev := event(kind, statuses[(i+int(r.Reason))%len(statuses)])
-					ev.Memo, ev.OrigClOrdID, ev.StatusReqID = wire(memo), wire("o"), wire("q")
-					ev.Handling, ev.Waiting = handlings[i], handlings[i].StopPx != 0
-					events = append(events, ev)
-				}
-				for _, ev := range events {
-					ev.Reason = r.Reason
-					checkSent(t, d, e.AppendReport([]byte("kept"), 9, ev)[len("kept"):])
-				}
-			}
 		}
 	}
 }

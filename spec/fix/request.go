@@ -38,10 +38,14 @@ func (m *Message) readRequest() {
 	if kind == book.NewOrder || kind == book.Replace {
 		m.readTerms()
 	}
+	m.keepMemo(memo)
+}
+
+func (m *Message) keepMemo(memo []byte) {
 	if len(memo) > book.MaxMemoLength {
 		m.refuse(book.MemoTooLong)
 	} else if len(memo) > 0 {
-		c.Memo = memo
+		m.Command.Memo = memo
 	}
 }
 
