@@ -70,7 +70,8 @@ func (r *CommandReader) counts(cmd *book.Command, writer record.Writer) bool {
 		return false
 	}
 	if cmd.Request.MsgSeqNum == 0 {
-		return true
+		// No fence stops a takeover's tick, and one that lands late has a stale calendar.
+		return cmd.Kind != book.Tick || cmd.Epoch != 0 || cmd.Time >= r.LastTick
 	}
 	if !cmd.Request.After(sender.Last) {
 		return false

@@ -30,7 +30,7 @@ const MaxRecord = 900 << 10
 // ErrUnavailable marks a failure that may pass. After it, an Append may have landed, or may still land.
 var ErrUnavailable = errors.New("log unavailable")
 
-// Offset is a record's place in its stream. Offsets start at zero and grow, but may skip a few.
+// Offset is a record's place in its stream. Offsets start at zero and grow, but may skip a few. See First.
 type Offset int64
 
 // Record is an appended record and its place.

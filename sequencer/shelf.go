@@ -2,7 +2,6 @@ package sequencer
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -81,21 +80,33 @@ func (w *chunkWriter) put(data []byte) error {
 // Load calls read with the newest whole state, and with older ones for as long as read fails.
 // It reports whether read accepted one.
 func (s Shelf) Load(ctx context.Context, read func(io.Reader) error) (bool, error) {
+	return s.Find(ctx, func(state *Saved) (bool, error) { return true, read(state) })
+}
+
+// Find calls accept with finished states, newest first, until it accepts one. One that it fails on counts as damaged.
+func (s Shelf) Find(ctx context.Context, accept func(*Saved) (bool, error)) (bool, error) {
 	end, err := s.Log.End(ctx, s.Stream)
 	if err != nil {
 		return false, fmt.Errorf("finding the end of %s: %w", s.Stream, err)
 	}
 	for offset := end - 1; offset >= 0; offset-- {
 		state, err := s.endingAt(ctx, offset)
-		if err == nil {
-			err = read(state)
+		if _, pruned := errors.AsType[*PrunedError](err); pruned {
+			break // a replay from the start meets the same error
 		}
+		accepted := false
+		if err == nil {
+			accepted, err = accept(state)
+		}
+		_, pruned := errors.AsType[*PrunedError](err)
 		switch {
-		case err == nil:
+		case err == nil && accepted:
 			return true, nil
+		case err == nil:
+			offset = min(offset, state.First)
 		case ctx.Err() != nil:
 			return false, ctx.Err()
-		case !errors.Is(err, errUnfinished):
+		case !errors.Is(err, errUnfinished) && !pruned:
 			s.Logger.Warn("passing over a damaged saved state", "stream", s.Stream, "offset", offset, "error", err)
 		}
 	}
@@ -103,35 +114,21 @@ func (s Shelf) Load(ctx context.Context, read func(io.Reader) error) (bool, erro
 }
 
 // endingAt returns the state whose last piece is at offset.
-func (s Shelf) endingAt(ctx context.Context, offset Offset) (io.Reader, error) {
-	var (
-		writer record.Writer
-		last   record.Chunk
-	)
-	err := Follow(ctx, s.Log, s.Stream, offset, offset+1, func(rec Record) (err error) {
-		writer, last, err = decodeChunk(rec)
-		return err
-	})
+func (s Shelf) endingAt(ctx context.Context, offset Offset) (*Saved, error) {
+	rec, err := At(ctx, s.Log, s.Stream, offset)
 	if err != nil {
 		return nil, err
 	}
-	if !last.Last {
+	writer, last, err := decodeChunk(rec)
+	if err != nil {
+		return nil, err
+	}
+	if !last.Last || rec.Offset != offset {
 		return nil, errUnfinished
 	}
-	var pieces []io.Reader
-	hash := xxhash.New()
-	err = Follow(ctx, s.Log, s.Stream, Offset(last.Start), offset, func(rec Record) error {
-		from, chunk, err := decodeChunk(rec)
-		if err == nil && from == writer && chunk.Index == uint64(len(pieces)) && !chunk.Last {
-			_, _ = hash.Write(chunk.Data)
-			pieces = append(pieces, bytes.NewReader(chunk.Data))
-		}
-		return nil // a piece that cannot be read shows in the hash, if it was one of ours
-	})
-	if err == nil && hash.Sum64() != last.Hash {
-		err = errors.New("its hash does not match")
-	}
-	return io.MultiReader(pieces...), err
+	first := Offset(last.Start)
+	read := func(offset Offset) (Record, error) { return At(ctx, s.Log, s.Stream, offset) }
+	return &Saved{First: first, Last: offset, read: read, writer: writer, sum: last.Hash, next: first, hash: xxhash.New()}, nil
 }
 
 func decodeChunk(rec Record) (record.Writer, record.Chunk, error) {

@@ -18,8 +18,9 @@ import (
 type directory struct {
 	path    string
 	disk    disk
-	lock    *flock.Flock
+	lock    *flock.Flock // nil for a Reader, which writes nothing
 	sources *sources
+	scratch string // what a file is called until it is whole
 }
 
 const (
@@ -37,7 +38,7 @@ func openDirectory(path string, disk disk) (directory, error) {
 	if err == nil && !locked {
 		err = errors.New("another process has it open")
 	}
-	return directory{path: path, disk: disk, lock: lock, sources: &sources{limit: maxIdleSources, byPath: map[string]*source{}}}, err
+	return directory{path: path, disk: disk, lock: lock, sources: newSources(), scratch: unfinished}, err
 }
 
 func (d directory) close() error {
@@ -92,7 +93,7 @@ func (d directory) list() ([]segmentNumber, error) {
 
 // create gives a file its name only after fill has written and synced it, so a crash leaves all of it or none.
 func (d directory) create(path string, fill func(file) error) (file, error) {
-	temporary := filepath.Join(d.path, unfinished)
+	temporary := filepath.Join(d.path, d.scratch)
 	opened, err := os.OpenFile(temporary, os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return file{}, err
@@ -109,6 +110,20 @@ func (d directory) create(path string, fill func(file) error) (file, error) {
 		return file{}, fmt.Errorf("create %s: %w", path, err)
 	}
 	return f, nil
+}
+
+// write makes a small file, whole or not at all.
+func (d directory) write(path string, data []byte) error {
+	f, err := d.create(path, func(f file) error {
+		if _, err := f.WriteAt(data, 0); err != nil {
+			return err
+		}
+		return f.Sync()
+	})
+	if err != nil {
+		return err
+	}
+	return f.Close()
 }
 
 func (d directory) scan(n segmentNumber) (*scanner, error) {

@@ -116,5 +116,6 @@ func (l *Log) rotate(streams []streamStart) error {
 	l.mu.Lock()
 	l.sealed, l.tail = append(l.sealed, segment), next
 	l.mu.Unlock()
+	l.dir.sources.shed()
 	return old.close()
 }

@@ -16,8 +16,16 @@ type history struct {
 }
 
 func loadHistory(dir directory, numbers []segmentNumber, tail *preamble) ([]sealed, error) {
-	h := history{dir: dir}
+	cut, err := dir.pruned()
+	if err != nil {
+		return nil, err
+	}
+	h := history{dir: dir, previous: cut.standIn()}
+	h.segments = append(h.segments, h.previous)
 	for _, number := range numbers {
+		if number < cut.Kept {
+			continue // a prune was interrupted
+		}
 		h.reach(number)
 		s, err := loadSealed(dir, number, len(tail.Streams))
 		if _, damaged := errors.AsType[*DamageError](err); damaged {

@@ -88,7 +88,7 @@ func (l *Log) Read(ctx context.Context, name sequencer.Stream, from sequencer.Of
 	case l.err != nil:
 		return nil, l.err
 	case from < 0 || from > s.end():
-		return nil, fmt.Errorf("read %s: offset %d is outside the stream, which ends at %d", name, from, s.end())
+		return nil, outside(name, from, s.end())
 	case from >= s.first:
 		return s.read(from, limit), nil
 	}
@@ -97,6 +97,10 @@ func (l *Log) Read(ctx context.Context, name sequencer.Stream, from sequencer.Of
 		return nil, fmt.Errorf("read %s at offset %d: %w", name, from, err)
 	}
 	return records, nil
+}
+
+func outside(name sequencer.Stream, from, end sequencer.Offset) error {
+	return fmt.Errorf("read %s: offset %d is outside the stream, which ends at %d", name, from, end)
 }
 
 // End returns the offset that the stream's next record will get.

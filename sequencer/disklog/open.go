@@ -1,6 +1,7 @@
 package disklog
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -53,6 +54,9 @@ func (l *Log) load(wanted []sequencer.Stream) error {
 		return err
 	}
 	if len(numbers) == 0 {
+		if cut, err := l.dir.pruned(); err != nil || cut.Kept > 1 {
+			return cmp.Or(err, error(&DamageError{File: l.dir.segmentPath(cut.Kept), Reason: reasonMissing}))
+		}
 		l.tail, err = createTail(l.dir, 1, l.limits.segment, withStreams(nil, wanted))
 		return err
 	}

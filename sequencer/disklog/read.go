@@ -6,29 +6,59 @@ import (
 	"fixvenue/sequencer"
 )
 
-// readStored reads from the one segment that holds an offset. It is called with the lock held, and releases it
-// while it reads.
+// view is where one stream's stored records were at some moment. It needs no lock, since its slices only grow.
+type view struct {
+	dir    directory
+	id     streamID
+	sealed []sealed
+	tail   segmentNumber
+	first  sequencer.Offset // in the tail
+	places []place          // in the tail
+}
+
+func (c *contents) view(dir directory, id streamID, sealed []sealed) view {
+	return view{dir: dir, id: id, sealed: sealed, tail: c.Number, first: c.Streams[id].First, places: c.places[id]}
+}
+
+// readStored is called with the lock held, and releases it while it reads.
 func (l *Log) readStored(id streamID, from sequencer.Offset, limit int) ([]sequencer.Record, error) {
-	number, first, places, history := l.tail.Number, l.tail.Streams[id].First, l.tail.places[id], l.sealed
+	v := l.tail.view(l.dir, id, l.sealed)
 	l.mu.Unlock()
 	defer l.mu.Lock()
+	return v.read(from, limit)
+}
 
-	if from >= first {
-		places = places[from-first:]
+// read reads from the one segment that holds an offset. Another process may have pruned that since the log was
+// opened. Offset zero is how callers ask, so it is not answered from a file that merely happens to be still open.
+func (v view) read(from sequencer.Offset, limit int) ([]sequencer.Record, error) {
+	records, err := v.readSegment(from, limit)
+	if err != nil || from == 0 {
+		if cut, _ := v.dir.pruned(); from < cut.first(v.id) { // without a readable mark, the first answer stands
+			v.dir.sources.shed()
+			return nil, &sequencer.PrunedError{First: cut.first(v.id)}
+		}
+	}
+	return records, err
+}
+
+func (v view) readSegment(from sequencer.Offset, limit int) ([]sequencer.Record, error) {
+	number, places := v.tail, v.places
+	if from >= v.first {
+		places = places[from-v.first:]
 	} else {
-		s := history[sort.Search(len(history), func(i int) bool { return history[i].span(id).end > from })]
+		s := v.sealed[sort.Search(len(v.sealed), func(i int) bool { return v.sealed[i].span(v.id).end > from })]
 		var err error
-		if places, err = s.places(l.dir, id, from, limit); err != nil {
+		if places, err = s.places(v.dir, v.id, from, limit); err != nil {
 			return nil, err
 		}
 		number = s.number
 	}
 	places = upTo(limit, places, func(p place) int { return int(p.size) })
-	return readRecords(l.dir, number, from, places)
+	return readRecords(v.dir, number, from, places)
 }
 
 // maxGap is how many bytes of other streams are worth reading to save a system call.
-const maxGap = 512
+const maxGap = 2048
 
 func readRecords(dir directory, number segmentNumber, from sequencer.Offset, places []place) ([]sequencer.Record, error) {
 	segment, err := dir.sources.open(dir.segmentPath(number), places[0].start())

@@ -53,10 +53,12 @@ func (c *contents) ends() []streamStart {
 type scanner struct {
 	contents
 	file string
-	data []byte
+	data []byte // the file, from base on
+	base int
 	torn int // how many bytes after the last whole commit belong to a torn one
 }
 
+// scan returns what came before any damage that is past the preamble, with the error.
 func scan(file string, number segmentNumber, data []byte) (*scanner, error) {
 	s := &scanner{file: file, data: data}
 	if err := s.readPreamble(number); err != nil {
@@ -71,7 +73,7 @@ func scan(file string, number segmentNumber, data []byte) (*scanner, error) {
 		// A commit is written only after the one before it is durable, so a later one rules out a torn write.
 		for position := s.used + frameHeaderSize; position < written; position += frameHeaderSize {
 			if s.markedAt(position) {
-				return nil, err
+				return s, err
 			}
 		}
 		s.torn = written - s.used
@@ -99,7 +101,7 @@ func (s *scanner) readPreamble(number segmentNumber) error {
 }
 
 func (s *scanner) readCommit() error {
-	manifest, ok := entryAt(s.data, s.used)
+	manifest, ok := entryAt(s.data, s.used-s.base)
 	if !ok || !s.markedAt(s.used) || len(manifest)%manifestItemSize != manifestHeaderSize%manifestItemSize ||
 		len(manifest) < manifestHeaderSize || le.Uint32(manifest[8:]) != checksum(manifest[manifestHeaderSize:]) {
 		return s.damage(s.used, "a manifest does not match its checksum")
@@ -108,7 +110,7 @@ func (s *scanner) readCommit() error {
 	records := make([]stored, 0, len(manifest)/manifestItemSize)
 	for items := manifest[manifestHeaderSize:]; len(items) > 0; items = items[manifestItemSize:] {
 		id, sum := streamID(le.Uint32(items)), le.Uint32(items[4:])
-		record, ok := entryAt(s.data, position)
+		record, ok := entryAt(s.data, position-s.base)
 		if !ok || checksum(record) != sum || int(id) >= len(s.Streams) {
 			return s.damage(position, reasonRecord)
 		}
@@ -124,8 +126,8 @@ func (s *scanner) readCommit() error {
 
 // finishCommit moves past the commit frame at a position, if it vouches for everything since the last one.
 func (s *scanner) finishCommit(position, records int) bool {
-	sum, ok := frameAt(s.data, position, segment.FrameCommit)
-	if !ok || sum != checksum(s.data[s.used:position]) {
+	sum, ok := frameAt(s.data, position-s.base, segment.FrameCommit)
+	if !ok || sum != checksum(s.data[s.used-s.base:position-s.base]) {
 		return false
 	}
 	s.lastCommit, s.used, s.clean = s.used, position+frameHeaderSize, records == 0
@@ -133,7 +135,7 @@ func (s *scanner) finishCommit(position, records int) bool {
 }
 
 func (s *scanner) markedAt(position int) bool {
-	start := position + frameHeaderSize
+	start := position - s.base + frameHeaderSize
 	return start+8 <= len(s.data) && le.Uint64(s.data[start:]) == s.mark(position)
 }
 

@@ -17,8 +17,9 @@ import (
 // every record.
 type sealed struct {
 	number segmentNumber
-	spans  []span // by stream; streams that were added later have none
-	err    error  // why it cannot be read
+	spans  []span    // by stream; streams that were added later have none
+	err    error     // why it cannot be read
+	held   [][]place // by stream, where a Reader found no index
 }
 
 // span is a stream's offsets in one segment.
@@ -37,13 +38,24 @@ func indexSum(number segmentNumber, position int, data []byte) uint32 {
 	return crc32.Update(uint32(number)<<16^uint32(position), castagnoli, data)
 }
 
-// seal writes a segment's index.
-func seal(dir directory, c *contents) (sealed, error) {
-	s := sealed{number: c.Number, spans: make([]span, len(c.Streams))}
-	index := le.AppendUint32(le.AppendUint32(nil, uint32(len(c.Streams))), 0)
+func (c *contents) unindexed() sealed {
+	s := sealed{number: c.Number, spans: make([]span, len(c.Streams)), held: c.places}
 	for id, end := range c.ends() {
 		s.spans[id] = span{c.Streams[id].First, end.First}
-		index = le.AppendUint64(le.AppendUint64(index, uint64(s.spans[id].first)), uint64(s.spans[id].end))
+	}
+	return s
+}
+
+// seal writes a segment's index.
+func seal(dir directory, c *contents) (sealed, error) {
+	s := c.unindexed()
+	if dir.lock == nil {
+		return s, nil
+	}
+	s.held = nil
+	index := le.AppendUint32(le.AppendUint32(nil, uint32(len(c.Streams))), 0)
+	for _, span := range s.spans {
+		index = le.AppendUint64(le.AppendUint64(index, uint64(span.first)), uint64(span.end))
 	}
 	le.PutUint32(index[4:], indexSum(s.number, 0, index[indexHeaderSize:]))
 	for _, places := range c.places {
@@ -53,16 +65,7 @@ func seal(dir directory, c *contents) (sealed, error) {
 			index = le.AppendUint32(index, indexSum(s.number, start, index[start:]))
 		}
 	}
-	f, err := dir.create(dir.indexPath(s.number), func(f file) error {
-		if _, err := f.WriteAt(index, 0); err != nil {
-			return err
-		}
-		return f.Sync()
-	})
-	if err != nil {
-		return s, err
-	}
-	return s, f.Close()
+	return s, dir.write(dir.indexPath(s.number), index)
 }
 
 // loadSealed reads only the header of a segment's index. The index is built again if a crash came before it.
@@ -115,6 +118,9 @@ func (s sealed) span(id streamID) span {
 func (s sealed) places(dir directory, id streamID, from sequencer.Offset, limit int) ([]place, error) {
 	if s.err != nil {
 		return nil, s.err
+	}
+	if s.held != nil {
+		return s.held[id][from-s.spans[id].first:], nil
 	}
 	position := indexHeaderSize + len(s.spans)*spanSize + int(from-s.spans[id].first)*placeSize
 	for _, before := range s.spans[:id] {

@@ -16,6 +16,8 @@ type sources struct {
 
 const maxIdleSources = 64
 
+func newSources() *sources { return &sources{limit: maxIdleSources, byPath: map[string]*source{}} }
+
 // source is a file that is open for reading.
 type source struct {
 	file  *os.File
@@ -45,16 +47,23 @@ func (c *sources) close() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.limit = 0
-	c.trim()
+	c.trim(0)
+}
+
+// shed closes the files that are not in use, since one that has been pruned keeps its space while it is open.
+func (c *sources) shed() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.trim(0)
 }
 
 // trim closes files in the map's order, which is as good as random.
-func (c *sources) trim() {
-	if len(c.byPath) <= c.limit {
+func (c *sources) trim(limit int) {
+	if len(c.byPath) <= limit {
 		return
 	}
 	for path, s := range c.byPath {
-		if s.users == 0 && len(c.byPath) > c.limit {
+		if s.users == 0 && len(c.byPath) > limit {
 			_ = s.file.Close() // nothing was written
 			delete(c.byPath, path)
 		}
@@ -65,7 +74,7 @@ func (s *source) release() {
 	s.owner.mu.Lock()
 	defer s.owner.mu.Unlock()
 	s.users--
-	s.owner.trim()
+	s.owner.trim(s.owner.limit)
 }
 
 func (s *source) read(position, size int) ([]byte, error) {

@@ -21,17 +21,40 @@ type admin struct {
 
 var errSettling = errors.New("new topics or partitions have not yet reached every broker")
 
-// reconcile succeeds only when it finds nothing to change. It changes nothing if it refuses any topic.
-func (a *admin) reconcile(ctx context.Context) error {
+func (a *admin) describe(ctx context.Context) (*kafka.MetadataResponse, error) {
 	cluster, err := a.client.Metadata(ctx, &kafka.MetadataRequest{Topics: a.transport.MetadataTopics})
 	if err != nil && !a.reached {
-		return explain(err)
+		return nil, explain(err)
 	}
+	a.reached = true
+	return cluster, err
+}
+
+// find succeeds if the topics have the configuration's partitions: with fewer, a reader would miss a shard.
+func (a *admin) find(ctx context.Context) error {
+	cluster, err := a.describe(ctx)
 	if err != nil {
 		return err
 	}
-	a.reached = true
+	for _, topic := range cluster.Topics {
+		switch have, wanted := len(topic.Partitions), a.partitions[topic.Name]; {
+		case errors.Is(topic.Error, kafka.UnknownTopicOrPartition):
+			return refuse("there is no topic %s: check kafka.topic_prefix, and that the venue has run", topic.Name)
+		case topic.Error != nil:
+			return fmt.Errorf("topic %s: %w", topic.Name, topic.Error)
+		case have != wanted:
+			return refuse("topic %s has %d partitions, but the configuration has %d: give it the venue's number of shards", topic.Name, have, wanted)
+		}
+	}
+	return nil
+}
 
+// reconcile succeeds only when it finds nothing to change. It changes nothing if it refuses any topic.
+func (a *admin) reconcile(ctx context.Context) error {
+	cluster, err := a.describe(ctx)
+	if err != nil {
+		return err
+	}
 	var missing []kafka.TopicConfig
 	var short []kafka.TopicPartitionsConfig
 	for _, topic := range cluster.Topics {

@@ -110,6 +110,8 @@ func (k link) reset() { k.transport.CloseIdleConnections() }
 // refusal is a final error of our own.
 type refusal struct{ error }
 
+func (r refusal) Unwrap() error { return r.error }
+
 func refuse(format string, args ...any) error { return refusal{fmt.Errorf(format, args...)} }
 
 // finalCodes are the answers that another attempt would get too. A failed sign-in is not one of them once the

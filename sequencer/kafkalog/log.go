@@ -78,15 +78,18 @@ func (l *Log) Read(ctx context.Context, stream sequencer.Stream, from sequencer.
 // End returns the partition's high watermark.
 func (l *Log) End(ctx context.Context, stream sequencer.Stream) (sequencer.Offset, error) {
 	return attempt(ctx, l, "find the end of", stream, func(ctx context.Context, p *partition) (sequencer.Offset, error) {
-		res, err := p.client.ListOffsets(ctx, &kafka.ListOffsetsRequest{
-			Topics: map[string][]kafka.OffsetRequest{p.topic: {kafka.LastOffsetOf(p.index)}},
-		})
-		if err != nil {
-			return 0, err
-		}
-		found := res.Topics[p.topic][0]
-		return sequencer.Offset(found.LastOffset), found.Error
+		found, err := p.offsets(ctx, kafka.LastOffsetOf(p.index))
+		return sequencer.Offset(found.LastOffset), err
 	})
+}
+
+func (p *partition) offsets(ctx context.Context, which kafka.OffsetRequest) (kafka.PartitionOffsets, error) {
+	res, err := p.client.ListOffsets(ctx, &kafka.ListOffsetsRequest{Topics: map[string][]kafka.OffsetRequest{p.topic: {which}}})
+	if err != nil {
+		return kafka.PartitionOffsets{}, err
+	}
+	found := res.Topics[p.topic][0]
+	return found, found.Error
 }
 
 // Flush has nothing to do: a record is replicated before Append or Read returns it.
@@ -134,7 +137,7 @@ func (p *partition) fetch(ctx context.Context, from sequencer.Offset, limit int)
 	case err != nil:
 		return nil, err
 	case errors.Is(res.Error, kafka.OffsetOutOfRange):
-		return nil, refuse("offset %d has been deleted, or is beyond the end", from)
+		return nil, p.outOfRange(ctx, from)
 	case res.Error != nil:
 		return nil, res.Error
 	}

@@ -149,14 +149,20 @@ func TestAnOutageIsBlamedOnTheConnection(t *testing.T) {
 }
 
 func TestADeletedOffsetIsFinal(t *testing.T) {
-	cluster, cfg := fake(t)
+	_, cfg := fake(t)
 	l := start(t, cfg)
 	logtest.Append(t, l, journal, logtest.Records("r", 3, 10)...)
-	if err := cluster.DeleteRecords(journalTopic, 0, 2); err != nil {
+	if err := l.Prune(t.Context(), journal, 2); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := l.Read(t.Context(), journal, 1, 1); !logtest.Final(err) || !strings.Contains(err.Error(), "offset 1 has been deleted") {
+	if _, err := l.Read(t.Context(), journal, 1, 1); !logtest.Final(err) || !strings.Contains(err.Error(), "before offset 2 have been pruned") {
 		t.Fatalf("got %v", err)
+	}
+	if err := l.Prune(t.Context(), journal, 3); err != nil {
+		t.Fatal(err)
+	}
+	if first, err := sequencer.First(t.Context(), l, journal); first != 3 || err != nil {
+		t.Fatalf("after a prune, the stream begins at %d: %v", first, err)
 	}
 }
 

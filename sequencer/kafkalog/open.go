@@ -25,6 +25,15 @@ const (
 // Open checks the topics, and creates the topics and partitions that are missing; several nodes may do so at
 // once. If no broker answers, its error wraps sequencer.ErrUnavailable. ctx bounds only the opening.
 func Open(ctx context.Context, cfg *config.Kafka, streams []sequencer.Stream) (*Log, error) {
+	return open(ctx, cfg, streams, (*admin).reconcile)
+}
+
+// OpenExisting is Open for a reader: it creates nothing, and needs no more than the right to read the topics.
+func OpenExisting(ctx context.Context, cfg *config.Kafka, streams []sequencer.Stream) (*Log, error) {
+	return open(ctx, cfg, streams, (*admin).find)
+}
+
+func open(ctx context.Context, cfg *config.Kafka, streams []sequencer.Stream, prepare func(*admin, context.Context) error) (*Log, error) {
 	signIn, err := mechanism(cfg.SASL)
 	if err != nil {
 		return nil, err
@@ -40,16 +49,16 @@ func Open(ctx context.Context, cfg *config.Kafka, streams []sequencer.Stream) (*
 	}
 	a := &admin{link: d.link(life, slices.Sorted(maps.Keys(wanted))...), partitions: wanted, replicas: cfg.Replicas}
 	defer a.reset()
-	if err := l.settle(ctx, a); err != nil {
+	if err := l.settle(ctx, a, func(ctx context.Context) error { return prepare(a, ctx) }); err != nil {
 		return nil, errors.Join(fmt.Errorf("open the log on Kafka at %s: %w", strings.Join(cfg.Brokers, ", "), err), l.Close())
 	}
 	return l, nil
 }
 
 // settle looks again and again, since each change takes a moment to reach every broker.
-func (l *Log) settle(ctx context.Context, a *admin) error {
+func (l *Log) settle(ctx context.Context, a *admin, prepare func(context.Context) error) error {
 	for deadline := time.Now().Add(settleTimeout); ; {
-		err := a.do(ctx, a.reconcile)
+		err := a.do(ctx, prepare)
 		// An old partition without a leader is no reason to keep the other shards waiting.
 		for stream := range l.partitions {
 			if err == nil && a.changed {

@@ -1,0 +1,97 @@
+package store
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/gob"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// page is a run of blocks, and a file of the index. The file has two parts, its heading and its blocks, so that a
+// search by time reads only the first. A part is: size u64, hash u64, gob.
+type page struct {
+	extent
+	last   uint64  // the hash of its last record
+	blocks []block // nil if they are only on disk
+}
+
+type heading struct {
+	Extent extent
+	Blocks int
+	End    place
+}
+
+var errUntrusted = errors.New("the index is damaged, or is of another log")
+
+func (p *page) add(b block, end *place) {
+	p.blocks, p.last = append(p.blocks, b), end.Last
+	p.To, p.Earliest, p.Latest = b.To, min(p.Earliest, b.Earliest), max(p.Latest, b.Latest)
+}
+
+// save needs no sync: a file that a crash spoils fails its hashes, and is made again.
+func (p *page) save(path string, end *place) error {
+	if path == "" {
+		return os.ErrNotExist
+	}
+	var file bytes.Buffer
+	if err := errors.Join(writePart(&file, heading{p.extent, len(p.blocks), *end}), writePart(&file, p.blocks)); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	f, err := os.CreateTemp(filepath.Dir(path), "unfinished")
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteTo(f)
+	if err = errors.Join(err, f.Close()); err == nil {
+		err = os.Rename(f.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(f.Name()) // the first error says more
+	}
+	return err
+}
+
+func writePart[T heading | []block](file *bytes.Buffer, value T) error {
+	var part bytes.Buffer
+	err := gob.NewEncoder(&part).Encode(value)
+	file.Write(le.AppendUint64(le.AppendUint64(nil, uint64(part.Len())), xxhash.Sum64(part.Bytes())))
+	file.Write(part.Bytes())
+	return err
+}
+
+// readPage reads a heading, and the blocks too if wanted says so.
+func readPage(path string, wanted func(*heading) bool) (h heading, blocks []block, err error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return h, nil, err
+	}
+	defer func() { _ = f.Close() }() // nothing was written
+	r := bufio.NewReader(f)
+	if err = readPart(r, &h); err == nil && wanted(&h) {
+		if err = readPart(r, &blocks); err == nil && (len(blocks) != h.Blocks || len(blocks) == 0 || blocks[0].From != h.Extent.From) {
+			err = errUntrusted
+		}
+	}
+	return h, blocks, err
+}
+
+func readPart[T heading | []block](r io.Reader, value *T) error {
+	const maxPart = 64 << 20
+	var header [16]byte
+	if _, err := io.ReadFull(r, header[:]); err != nil || le.Uint64(header[:]) > maxPart {
+		return errUntrusted
+	}
+	part := make([]byte, le.Uint64(header[:]))
+	if _, err := io.ReadFull(r, part); err != nil || xxhash.Sum64(part) != le.Uint64(header[8:]) {
+		return errUntrusted
+	}
+	return gob.NewDecoder(bytes.NewReader(part)).Decode(value)
+}
