@@ -106,3 +106,6 @@ var pipes = func() (table [256]byte) {
 	table[1] = '|'
 	return table
 }()
+
+// Piped returns the message with "|" for each delimiter.
+func (m *Message) Piped() string { return string(appendPiped(nil, m.Raw)) }
