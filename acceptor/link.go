@@ -23,6 +23,7 @@ type link struct {
 	edge   *edge
 	intake *intake
 
+	asked    time.Time   // when its Logon arrived
 	loggedOn atomic.Bool // the Logon has been answered
 	draining atomic.Bool // no more requests are taken
 	cause    atomic.Pointer[string]
@@ -40,7 +41,7 @@ const (
 )
 
 func newLink(ctx context.Context, m *member, sock *socket, line *session.Line, logon *input) *link {
-	l := &link{member: m, sock: sock, line: line, sentinel: quickfix.NewMessage()}
+	l := &link{member: m, sock: sock, line: line, asked: time.Unix(0, int64(logon.Time)), sentinel: quickfix.NewMessage()}
 	l.ctx, l.cancel = context.WithCancel(ctx)
 	l.sentinel.Header.SetString(35, "8")
 	l.edge = newEdge(l, logon)
@@ -55,9 +56,15 @@ func (l *link) run(stop context.Context) {
 	var helpers sync.WaitGroup
 	helpers.Go(l.deliver)
 	helpers.Go(func() {
+		var reset <-chan time.Time
+		if _, next := l.member.acceptor.schedule.Resets(l.asked); !next.IsZero() {
+			reset = time.After(time.Until(next))
+		}
 		select {
+		case <-reset:
+			l.dismiss("scheduled reset: log on again with MsgSeqNum (34) 1")
 		case <-stop.Done():
-			l.shutDown()
+			l.dismiss(errStopping.Error())
 		case <-l.ctx.Done():
 		}
 	})
@@ -89,20 +96,21 @@ func (l *link) end(cause string) {
 	}
 }
 
-func (l *link) shutDown() {
+// dismiss takes no more requests, answers those in flight, and logs the member out. It returns once the line has ended.
+func (l *link) dismiss(reason string) {
 	l.draining.Store(true)
-	l.blame(errStopping.Error())
+	l.blame(reason)
 	// The send lock is held throughout a resend, which goes at the member's pace.
-	defer time.AfterFunc(answerWait+logoutWait, func() { l.end(errStopping.Error()) }).Stop()
+	defer time.AfterFunc(answerWait+logoutWait, func() { l.end(reason) }).Stop()
 	if l.loggedOn.Load() {
 		l.awaitAnswers()
-		l.withSendLock(func() { l.line.LogOut(errStopping.Error()) })
+		l.withSendLock(func() { l.line.LogOut(reason) })
 		select {
 		case <-l.ctx.Done():
 		case <-time.After(logoutWait):
 		}
 	}
-	l.end(errStopping.Error())
+	l.end(reason)
 }
 
 func (l *link) awaitAnswers() {

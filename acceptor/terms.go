@@ -2,7 +2,10 @@ package acceptor
 
 import (
 	"context"
+	"time"
 
+	"fixvenue/book"
+	"fixvenue/config"
 	"fixvenue/session"
 	"fixvenue/spec/fix"
 )
@@ -14,13 +17,25 @@ func (m *member) line(stop context.Context, sock *socket, resetting bool) (*sess
 	if err := m.limits.CoolOff(stop); err != nil {
 		return nil, errStopping
 	}
+	var trading *book.Control
+	if m.Role == config.Trading {
+		trading = &book.Control{Firm: m.Firm, Terms: m.Terms}
+	}
+	var lastReset book.Time
+	if last, _ := m.acceptor.schedule.Resets(time.Now()); !last.IsZero() {
+		lastReset = book.Time(last.UnixNano())
+	}
 	return m.acceptor.keeper.Connect(ctx, m.CompID, session.Terms{
 		Address:            sock.address().String(),
+		Firm:               m.Firm,
 		Dialect:            m.Version,
 		Resetting:          resetting,
 		Encoder:            fix.NewEncoder(m.Version, m.acceptor.compID, m.CompID, m.Timestamps),
 		InFlight:           m.limits.InFlight,
 		Budget:             m.limits,
 		CancelOnDisconnect: m.CancelOnDisconnect,
+		Trading:            trading,
+		CopyOf:             session.CopyOf(m.Session),
+		LastReset:          lastReset,
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 
 	"fixvenue/sequencer"
@@ -52,7 +51,7 @@ func (l *ledger) clone() ledger {
 func (f *feed) clone() feedState {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	c := feedState{Reader: f.Reader.Clone(), Instruments: maps.Clone(f.Instruments), Mailboxes: map[string]*mailbox{}}
+	c := feedState{Reader: f.Reader.Clone(), board: f.board.clone(), Mailboxes: map[string]*mailbox{}}
 	for name, box := range f.Mailboxes {
 		c.Mailboxes[name] = &mailbox{Delivered: box.Delivered, Newest: box.Newest, Parcels: slices.Clone(box.Parcels)}
 	}

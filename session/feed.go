@@ -15,20 +15,24 @@ import (
 // feed follows one shard's events, and notes for each session where its undelivered ones are.
 // Its lock comes after every other.
 type feed struct {
-	keeper *Keeper
-	stream sequencer.Stream
-	owed   atomic.Int64 // the uptime of the first command submitted since events were last read, or zero
+	keeper  *Keeper
+	stream  sequencer.Stream
+	owed    atomic.Int64 // the uptime of the first command submitted since events were last read, or zero
+	awaited sync.Map     // a chan Outcome for the ID of each operator's command that is waited for
 
-	mu    sync.Mutex
-	heard time.Time
+	mu       sync.Mutex
+	advanced sync.Cond
+	heard    time.Time
+	observer func(*book.Event)
+	event    book.Event
 	feedState
 }
 
 // feedState is the part of a feed that a checkpoint keeps.
 type feedState struct {
-	Reader      sequencer.EventReader
-	Instruments map[string]instrument
-	Mailboxes   map[string]*mailbox
+	Reader    sequencer.EventReader
+	Mailboxes map[string]*mailbox
+	board
 }
 
 // run is consecutive events for one session.
@@ -37,9 +41,16 @@ type run struct {
 	events      record.Items
 }
 
+// firm is the same throughout a run, because the Logon that changes it has an event of no session's.
+func (r run) firm() []byte {
+	item, _ := r.events.Next()
+	return record.FirmOf(item)
+}
+
 func newFeed(k *Keeper, shard int) *feed {
 	f := &feed{keeper: k, stream: sequencer.Stream{Topic: sequencer.Events, Shard: shard}}
-	f.Instruments, f.Mailboxes = map[string]instrument{}, map[string]*mailbox{}
+	f.Instruments, f.Copies, f.Mailboxes = map[string]Instrument{}, map[string][]string{}, map[string]*mailbox{}
+	f.advanced.L = &f.mu
 	return f
 }
 
@@ -48,6 +59,7 @@ func (f *feed) read(rec sequencer.Record) error {
 	f.mu.Lock()
 	known := len(f.Instruments)
 	err := f.sort(rec)
+	f.advanced.Broadcast()
 	news := len(f.Instruments) > known
 	f.mu.Unlock()
 	if news {
@@ -67,9 +79,16 @@ func (f *feed) sort(rec sequencer.Record) error {
 	p := parcel{From: rec.Offset, To: rec.Offset, Owner: f.Reader.Owner, Before: before, Last: f.Reader.Last, weight: len(rec.Data)}
 	return eachRun(events, before+1, func(session []byte, r run) error {
 		if len(session) == 0 {
-			return f.noteListings(r.events)
+			return f.publish(r.events)
 		}
 		f.mailbox(session).put(p, r)
+		if len(f.Copies) > 0 {
+			for _, compID := range f.Copies[string(r.firm())] {
+				if compID != string(session) {
+					f.mailbox([]byte(compID)).put(p, r)
+				}
+			}
+		}
 		return nil
 	})
 }
@@ -113,7 +132,7 @@ func (f *feed) listen(session []byte, mail wake.Signal) *mailbox {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	box := f.mailbox(session)
-	box.name, box.mail = string(session), mail
+	box.mail = mail
 	return box
 }
 

@@ -64,7 +64,7 @@ func (l *Line) late(shard int, now book.Time) bool {
 // away, since its original may be live: past the bound, it slows the session instead.
 func (l *Line) overflows(shard int, cmd *book.Command, now book.Time) bool {
 	limit := l.terms.InFlight(l.session.unanswered)
-	if cmd.Kind == book.Cancel {
+	if cancels(cmd) {
 		limit += maxOverflow
 	}
 	return l.session.position.Cursors[shard].Unanswered >= limit && !cmd.PossResend && l.late(shard, now)

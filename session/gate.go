@@ -1,10 +1,12 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"time"
 
+	"fixvenue/book"
 	"fixvenue/spec/fix"
 	"fixvenue/spec/record"
 )
@@ -56,7 +58,8 @@ func (l *Line) hold(entry *record.Entry) {
 }
 
 // open lets committed bytes through the gate, and returns an empty buffer in exchange.
-func (l *Line) open(wire []byte) []byte {
+func (l *Line) open(wire []byte, oldest book.Time) []byte {
+	l.oldest = cmp.Or(l.oldest, oldest)
 	if len(l.ready) == 0 {
 		l.ready, wire = wire, l.ready
 	} else {
@@ -78,7 +81,8 @@ func (l *Line) Pump(ctx context.Context, member io.Writer) error {
 			s.changed.Broadcast()
 		}
 		out, l.ready = l.ready, out[:0]
-		done, err := l.ended && l.held == 0, s.lost
+		done, oldest, err := l.ended && l.held == 0, l.oldest, s.lost
+		l.oldest = 0
 		s.mu.Unlock()
 		switch {
 		case done || err != nil:
@@ -86,7 +90,10 @@ func (l *Line) Pump(ctx context.Context, member io.Writer) error {
 		case len(out) == 0:
 			err = l.released.Wait(ctx)
 		default:
+			start := Now()
 			if err = s.keeper.Log.Flush(ctx); err == nil {
+				observeSince(s.keeper.meters.flush, start)
+				observeSince(s.keeper.meters.total, oldest)
 				_, err = member.Write(out)
 			}
 		}

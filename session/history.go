@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
 
 	"fixvenue/sequencer"
 	"fixvenue/spec/record"
@@ -29,14 +30,14 @@ func (s *Session) load(ctx context.Context, link record.Link) (*record.Section, 
 	return found, err
 }
 
-func entriesOf(section *record.Section, kind record.EntryKind) ([]record.Entry, error) {
+func entriesOf(section *record.Section, kinds ...record.EntryKind) ([]record.Entry, error) {
 	var found []record.Entry
 	for entries := section.Entries; len(entries) > 0; {
 		entry, err := entries.Next()
 		if err != nil {
 			return nil, err
 		}
-		if entry.Kind == kind {
+		if slices.Contains(kinds, entry.Kind) {
 			found = append(found, entry)
 		}
 	}

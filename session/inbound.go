@@ -17,29 +17,39 @@ type Inbound struct {
 // It reports false, having done nothing, if too many requests are already waiting for a shard that does not answer.
 func (l *Line) Take(in Inbound, cmd *book.Command) bool {
 	s := l.session
-	shard := s.keeper.ShardOf(cmd.Symbol)
+	first, end := s.keeper.shardsFor(cmd)
 	if !l.lock() {
 		return true
 	}
-	if l.overflows(shard, cmd, in.Time) {
-		s.mu.Unlock()
-		return false
+	for shard := first; shard < end; shard++ {
+		if l.overflows(shard, cmd, in.Time) {
+			s.mu.Unlock()
+			return false
+		}
 	}
-	if cmd.PossResend && cmd.Kind != book.Cancel && s.refused.has(cmd.ClOrdID) {
+	if cmd.PossResend && !cancels(cmd) && s.refused.has(cmd.ClOrdID) {
 		cmd.Fault = book.NotProcessed
 	}
 	p := &s.position
-	s.add(&record.Entry{Kind: record.Taken, Time: in.Time, Resets: p.Resets, MsgSeqNum: in.MsgSeqNum, Shard: shard, Data: in.Data})
-	cmd.Time, cmd.Request = in.Time, book.RequestID{Resets: p.Resets, MsgSeqNum: in.MsgSeqNum}
-	s.submit(shard, cmd, in.Due)
-	p.NextIn = in.MsgSeqNum + 1
-	if p.Cursors[shard].Unanswered++; p.Cursors[shard].Unanswered == 1 {
-		s.owedSince[shard] = Now()
+	cmd.Time, cmd.Request = in.Time, book.RequestID{Resets: p.Resets + p.Rewinds, MsgSeqNum: in.MsgSeqNum}
+	entry := record.Entry{Kind: record.Taken, Time: in.Time, Resets: cmd.Request.Resets, MsgSeqNum: in.MsgSeqNum, Shard: first, Data: in.Data}
+	if end-first > 1 {
+		entry.Shard, p.Gatherings = record.AllShards, append(p.Gatherings, record.Gathering{RequestID: cmd.Request, Shards: end - first})
 	}
-	s.unanswered++
+	s.add(&entry)
+	p.NextIn = in.MsgSeqNum + 1
+	for shard := first; shard < end; shard++ {
+		s.submit(shard, cmd, in.Due)
+		if p.Cursors[shard].Unanswered++; p.Cursors[shard].Unanswered == 1 {
+			s.owedSince[shard] = Now()
+		}
+		s.unanswered++
+	}
 	s.unlock()
 	return true
 }
+
+func cancels(cmd *book.Command) bool { return cmd.Kind == book.Cancel || cmd.Kind == book.MassCancel }
 
 // Note journals input that becomes no command, as record.Received or record.Garbled.
 func (l *Line) Note(kind record.EntryKind, in Inbound) {

@@ -9,24 +9,18 @@ import (
 	"fixvenue/spec/record"
 )
 
-// instrument is a symbol's terms as its shard has listed them.
-type instrument struct {
-	Tick book.Price
-	Lot  book.Qty
-}
-
 // List opens for trading each instrument that no shard has listed. The log has the last word on the others.
 // It does not wait, since orders for a new instrument follow it to the same shard.
 func (k *Keeper) List(instruments []config.Instrument) {
 	var asked []config.Instrument
 	for _, want := range instruments {
-		switch have, listed := k.listing(want.Symbol); {
+		switch have, listed := k.Instrument(want.Symbol); {
 		case !listed:
-			cmd := book.Command{Kind: book.List, Time: Now(), Symbol: []byte(want.Symbol), TickSize: want.Tick, LotSize: want.Lot}
+			cmd := listing(want)
 			k.sequencers[want.Shard].Submit(record.AppendCommand(nil, &cmd))
 			asked = append(asked, want)
-		case have != want:
-			k.Logger.Warn("the file differs from an instrument that is already listed, and the listing stands; to trade on the file's terms, give them a new symbol",
+		case have.Instrument != want:
+			k.Logger.Warn("the file differs from an instrument that is already listed, and the listing stands; use `fixvenue instruments change` to apply the file's terms, or make the file agree with `fixvenue instruments list`",
 				"symbol", have.Symbol, "tick", decimal.Format(int64(have.Tick)), "lot", decimal.Format(int64(have.Lot)), "shard", have.Shard)
 		}
 	}
@@ -36,30 +30,16 @@ func (k *Keeper) List(instruments []config.Instrument) {
 	k.route()
 }
 
-func (k *Keeper) listing(symbol string) (config.Instrument, bool) {
-	shard := k.ShardOf([]byte(symbol))
-	f := k.feeds[shard]
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	terms, listed := f.Instruments[symbol]
-	return config.Instrument{Symbol: symbol, Tick: terms.Tick, Lot: terms.Lot, Shard: shard}, listed
+func listing(in config.Instrument) book.Command {
+	return book.Command{
+		Kind: book.List, Time: Now(), Symbol: []byte(in.Symbol), TickSize: in.Tick, LotSize: in.Lot, Control: &book.Control{Rules: in.Rules},
+	}
 }
 
-func (f *feed) noteListings(events record.Items) error {
-	var ev book.Event
-	for len(events) > 0 {
-		item, err := events.Next()
-		if err == nil {
-			err = record.DecodeEvent(item, &ev)
-		}
-		if err != nil {
-			return err
-		}
-		if ev.Kind == book.Listed && ev.Reason == 0 {
-			f.Instruments[string(ev.Symbol)] = instrument{ev.TickSize, ev.LotSize}
-		}
-	}
-	return nil
+// Watch sequences a book.Watch or a book.RenewWatch. The observer gets what comes of it.
+func (k *Keeper) Watch(kind book.CommandKind, symbol string) {
+	cmd := book.Command{Kind: kind, Time: Now(), Symbol: []byte(symbol)}
+	k.sequencers[k.ShardOf(cmd.Symbol)].Submit(record.AppendCommand(nil, &cmd))
 }
 
 // route rebuilds the table behind ShardOf. Should two shards list one symbol, every gateway picks the lower.

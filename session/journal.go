@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"fixvenue/internal/wake"
 	"fixvenue/sequencer"
 	"fixvenue/spec/record"
 )
@@ -31,6 +32,8 @@ func (k *Keeper) journal(ctx context.Context) error {
 		var err error
 		if items, sessions = k.gather(items[:0], sessions[:0]); len(items) > 0 {
 			err = k.commit(ctx, items, sessions)
+		} else if k.behind() {
+			err = k.catchUp(ctx)
 		} else {
 			select {
 			case <-ctx.Done():
@@ -75,6 +78,7 @@ func (k *Keeper) gather(items record.Items, sessions []*Session) (record.Items, 
 
 // commit appends a batch and reads the journal up to it. A session with no fence before it may then act on its draft.
 func (k *Keeper) commit(ctx context.Context, items record.Items, sessions []*Session) error {
+	defer observeSince(k.meters.journal, Now())
 	rec, err := k.appender.Append(ctx, record.Batch{Chain: k.ledger.Chain, Items: items})
 	if err != nil {
 		return err
@@ -91,4 +95,23 @@ func (k *Keeper) commit(ctx context.Context, items record.Items, sessions []*Ses
 		s.release()
 	}
 	return nil
+}
+
+// CatchUp returns once this gateway has read all that was in the journal when it was called.
+func (k *Keeper) CatchUp(ctx context.Context) error {
+	end, err := k.Log.End(ctx, journalStream)
+	if err != nil {
+		return err
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.wanted = max(k.wanted, end)
+	k.work.Send()
+	return wake.Until(ctx, &k.changed, func() bool { return k.ledger.Next >= end })
+}
+
+func (k *Keeper) behind() bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.ledger.Next < k.wanted
 }

@@ -6,7 +6,6 @@ package session
 import (
 	"context"
 	"log/slog"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -35,6 +34,7 @@ type Keeper struct {
 	unsaved        atomic.Int64 // the cost of replaying what came after the last checkpoint
 	saves          chan *checkpoint
 	savedSize      atomic.Int64
+	meters         meters
 	started        time.Time
 	alive, flushed atomic.Int64 // the uptime when the journal last answered, and was last flushed
 
@@ -45,7 +45,8 @@ type Keeper struct {
 	dirty   []*Session   // those with something to journal, oldest first
 	notes   record.Items // sections that are outside any session's sequence
 	gathers uint64
-	flying  bool // a batch is being appended
+	wanted  sequencer.Offset // the journal is to be read this far
+	flying  bool             // a batch is being appended
 }
 
 // Options is what a keeper needs.
@@ -76,7 +77,7 @@ func Open(ctx context.Context, opts Options) (*Keeper, error) {
 		ledger:   ledger{Accounts: map[string]*account{}},
 		owned:    map[string]*Session{},
 	}
-	k.changed.L = &k.mu
+	k.changed.L, k.meters = &k.mu, newMeters(k)
 	k.life, k.die = context.WithCancel(context.Background())
 	for shard := range k.Shards {
 		k.sequencers = append(k.sequencers, sequencer.New(k.Log, shard))
@@ -133,21 +134,6 @@ func (k *Keeper) Flush(ctx context.Context) error {
 		}
 	}
 	return k.Log.Flush(ctx)
-}
-
-// Connected returns the sessions that have a connection to this gateway.
-func (k *Keeper) Connected() (compIDs []string) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	for compID, s := range k.owned {
-		s.mu.Lock()
-		if s.line != nil && !s.line.ended {
-			compIDs = append(compIDs, compID)
-		}
-		s.mu.Unlock()
-	}
-	slices.Sort(compIDs)
-	return compIDs
 }
 
 // Now is the time for an entry or a command.

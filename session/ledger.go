@@ -96,7 +96,8 @@ func (k *Keeper) post(rec sequencer.Record) error {
 		default:
 			a.Mark, a.NextIn, a.Cursors = section.Mark, section.NextIn, append(a.Cursors[:0], section.Cursors...)
 			a.Dialect, a.Spent = section.Dialect, append(a.Spent[:0], section.Spent...)
-			a.Began, a.Gatherings = section.Began, section.Gatherings
+			a.Began, a.Rewinds, a.Gatherings = section.Began, section.Rewinds, section.Gatherings
+			a.Firm = append(a.Firm[:0], section.Firm...)
 			a.Refused.add(section.Refused...)
 			a.Trail = append(a.kept(section.Number), record.Link{Offset: int64(rec.Offset), Number: section.Number, Mark: section.Mark})
 			for shard, cursor := range a.Cursors[:min(len(a.Cursors), len(k.feeds))] {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"fixvenue/book"
 	"fixvenue/internal/wake"
@@ -16,6 +17,8 @@ import (
 type Line struct {
 	session  *Session
 	terms    Terms
+	unbilled atomic.Int64 // bytes charged, less the blocks paid for
+	began    book.Time
 	released wake.Signal // the gate has bytes, or the line has ended
 	mail     wake.Signal // a shard has events for the session
 	cursors  []cursor    // by shard; only the delivering goroutine uses them
@@ -29,21 +32,26 @@ type Line struct {
 
 	// These are under the session's lock.
 	ended     bool
-	reporting bool   // between a Logon's answer and the next Logon or Logout
-	loggedOut bool   // we have sent a Logout
-	held      int    // bytes drafted and not yet written
-	ready     []byte // bytes committed and not yet written
+	reporting bool      // between a Logon's answer and the next Logon or Logout
+	loggedOut bool      // we have sent a Logout
+	held      int       // bytes drafted and not yet written
+	ready     []byte    // bytes committed and not yet written
+	oldest    book.Time // the arrival of the first request that they answer, or zero
 }
 
 // Terms is how a connection uses its session.
 type Terms struct {
 	Address            string
+	Firm               string
 	Dialect            fix.Dialect
 	Resetting          bool // its Logon asks for a reset
 	Encoder            *fix.Encoder
 	InFlight           func(held int) (limit int)
 	CancelOnDisconnect bool
-	Budget             Budget // nil for none
+	Trading            *book.Control // the firm and terms to tell the books; nil for a session that does not trade
+	CopyOf             string        // the firm whose reports it gets, if it is a drop copy
+	LastReset          book.Time     // numbers from before this scheduled reset start again
+	Budget             Budget        // nil for none
 }
 
 // Budget is the session's throttle, as far as a line has to know it.
@@ -62,10 +70,12 @@ var ErrEnded = errors.New("the connection has ended")
 
 // connect returns once the journal has the connection. That proves the session is still ours, before its numbers are used.
 func (s *Session) connect(ctx context.Context, terms Terms) (*Line, error) {
-	l := &Line{session: s, terms: terms, encoder: terms.Encoder, released: wake.New(), mail: wake.New()}
+	l := &Line{session: s, terms: terms, began: Now(), encoder: terms.Encoder, released: wake.New(), mail: wake.New()}
 	s.mu.Lock()
 	err := wake.Until(ctx, &s.changed, func() bool { return s.lost != nil || len(s.open.entries) < maxDraft })
-	if p := &s.position; p.NextOut > 1 && p.Dialect != uint8(terms.Dialect) && !terms.Resetting {
+	p := &s.position
+	due := p.Began < terms.LastReset || p.Began == 0 && p.NextOut == 1
+	if p.NextOut > 1 && p.Dialect != uint8(terms.Dialect) && !terms.Resetting && !due {
 		err = errors.New("the session's FIX version has changed, so nothing earlier could be resent; log on with 141=Y")
 	}
 	if err = errors.Join(err, s.lost); err != nil {
@@ -76,21 +86,18 @@ func (s *Session) connect(ctx context.Context, terms Terms) (*Line, error) {
 	if terms.Budget != nil && len(s.position.Spent) > 0 {
 		terms.Budget.Resume(s.position.Spent)
 	}
-	s.position.Spent = nil
+	p.Spent, p.Firm = nil, []byte(terms.Firm)
 	for shard, f := range s.keeper.feeds {
-		l.cursors = append(l.cursors, cursor{feed: f, box: f.listen(s.name, l.mail), reported: s.position.Cursors[shard].Event})
+		l.cursors = append(l.cursors, cursor{line: l, feed: f, box: f.listen(s.name, l.mail), reported: s.position.Cursors[shard].Event})
 	}
 	s.add(&record.Entry{Kind: record.Connected, Time: Now(), Data: []byte(terms.Address)})
-	if terms.CancelOnDisconnect {
-		s.tellBooks(book.Logon)
+	if due {
+		s.reset()
 	}
-	s.unlock()
-
-	s.mu.Lock()
-	err = wake.Until(ctx, &s.changed, func() bool { return s.lost != nil || len(s.open.entries)+len(s.flying.entries) == 0 })
-	err = errors.Join(err, s.lost)
-	s.mu.Unlock()
-	if err != nil {
+	if terms.Trading != nil || terms.CancelOnDisconnect {
+		s.tellBooks(book.Command{Kind: book.Logon, CancelOnDisconnect: terms.CancelOnDisconnect, Control: terms.Trading})
+	}
+	if err := s.unlockAndAwait(ctx); err != nil {
 		l.End(err.Error())
 		l.Close()
 		return nil, err
@@ -114,7 +121,7 @@ func (l *Line) End(reason string) bool {
 	}
 	if l.terms.CancelOnDisconnect {
 		s.abandonShaped()
-		s.tellBooks(book.Disconnect)
+		s.tellBooks(book.Command{Kind: book.Disconnect})
 	}
 	s.changed.Broadcast()
 	s.unlock()
@@ -155,22 +162,4 @@ func (l *Line) renumber(change func(*Session)) {
 		defer l.session.unlock()
 		change(l.session)
 	}
-}
-
-// Numbers returns the next inbound and outbound sequence numbers.
-func (l *Line) Numbers() (in, out uint64) {
-	s := l.session
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.position.NextIn, s.position.NextOut
-}
-
-// Reset starts both sequences again at 1. The journal keeps what came before, and reports still owed stay owed.
-func (l *Line) Reset() {
-	l.renumber(func(s *Session) {
-		if p := &s.position; p.NextIn > 1 || p.NextOut > 1 {
-			p.Resets, p.NextIn, p.NextOut = p.Resets+1, 1, 1
-			s.add(&record.Entry{Kind: record.Reset, Time: Now()})
-		}
-	})
 }

@@ -16,7 +16,6 @@ type mailbox struct {
 	Newest    book.EventNum // the session's last event
 	Parcels   []parcel
 
-	name   string
 	mail   wake.Signal // nil while the member is away
 	weight int         // of the parcels that have runs
 }

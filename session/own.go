@@ -49,15 +49,16 @@ func (k *Keeper) Withdraw(ctx context.Context, compID, reason string) error {
 	s.mu.Lock()
 	defer s.unlock()
 	s.add(&record.Entry{Kind: record.Notice, Time: Now(), Data: []byte(reason)})
-	s.tellBooks(book.Logon)
-	s.tellBooks(book.Disconnect)
+	s.tellBooks(book.Command{Kind: book.Logon, CancelOnDisconnect: true})
+	s.tellBooks(book.Command{Kind: book.Disconnect})
 	return nil
 }
 
-// tellBooks gives every shard a Logon that asks for cancel on disconnect, or a Disconnect.
-func (s *Session) tellBooks(kind book.CommandKind) {
+// tellBooks gives a command to every shard.
+func (s *Session) tellBooks(cmd book.Command) {
+	cmd.Time = Now()
 	for shard := range s.keeper.Shards {
-		s.submit(shard, &book.Command{Kind: kind, Time: Now(), CancelOnDisconnect: true}, 0)
+		s.submit(shard, &cmd, 0)
 	}
 }
 
@@ -136,15 +137,6 @@ func (s *Session) fence(ctx context.Context) error {
 	}
 	s.mu.Lock()
 	s.add(&record.Entry{Kind: record.Owned, Time: Now(), Data: []byte(s.keeper.Node)})
-	for shard := range s.keeper.Shards {
-		s.submit(shard, &book.Command{Kind: book.Fence, Time: Now()}, 0)
-	}
-	s.unlock()
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if err := wake.Until(ctx, &s.changed, func() bool { return s.fenced || s.lost != nil }); err != nil {
-		return err
-	}
-	return s.lost
+	s.tellBooks(book.Command{Kind: book.Fence})
+	return s.unlockAndAwait(ctx)
 }

@@ -1,12 +1,13 @@
 package session
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
 	"fixvenue/book"
-	"fixvenue/sequencer"
 	"fixvenue/spec/record"
 )
 
@@ -33,15 +34,8 @@ func (l *Line) SetReporting(on bool) {
 
 // AwaitReports waits until the member can be sent more, and fills batch unless it is still waiting to be sent.
 func (l *Line) AwaitReports(ctx context.Context, batch *Reports) error {
-	s := l.session
-	s.mu.Lock()
-	for !l.ended && (!l.reporting || l.held >= pauseReportsAt) {
-		s.changed.Wait()
-	}
-	ended := l.ended
-	s.mu.Unlock()
-	if ended {
-		return ErrEnded
+	if err := l.awaitRoom(pauseReportsAt); err != nil {
+		return err
 	}
 	for looked := 0; len(batch.events) == 0; looked++ {
 		if looked == len(l.cursors) {
@@ -66,37 +60,24 @@ func (l *Line) Report(batch *Reports) error {
 	if !l.reporting { // it changes only under both locks
 		return nil
 	}
-	_, next := l.Numbers()
-	l.encoder.SetTime(time.Now())
-	wire, answers, accepted, rejected := l.scratch[:0], 0, 0, 0
-	for i, item := range batch.events {
-		if err := record.DecodeEvent(item, &l.event); err != nil {
-			return err
-		}
-		if l.event.Request.MsgSeqNum != 0 {
-			answers++
-		}
-		switch kind := l.event.Kind; {
-		case kind == book.Accepted || kind == book.Replaced:
-			accepted++
-		case (kind == book.Rejected || kind == book.ReplaceRejected) && membersFault(l.event.Reason):
-			rejected++
-		}
-		wire = l.encoder.AppendReport(wire, next+uint64(i), &l.event)
-	}
-	if l.scratch = wire; l.terms.Budget != nil {
-		l.terms.Budget.Answered(accepted, rejected)
+	t, err := l.encode(batch.events)
+	if err != nil {
+		return err
 	}
 	if !l.lock() {
 		return ErrEnded
 	}
 	s := l.session
 	defer s.unlock()
-	l.number(wire, len(batch.events))
+	if t.messages > 0 {
+		l.number(l.scratch, t.messages)
+	}
+	t.mass.commit(&s.position)
 	cursor := &s.position.Cursors[batch.shard]
 	cursor.Event = batch.through
-	cursor.Unanswered -= answers
-	s.unanswered -= answers
+	cursor.Unanswered -= t.answers
+	s.unanswered -= t.answers
+	s.open.oldest = cmp.Or(s.open.oldest, t.oldest)
 	s.owedSince[batch.shard] = Now()
 	l.terms.InFlight(s.unanswered)
 	s.changed.Broadcast()
@@ -105,74 +86,66 @@ func (l *Line) Report(batch *Reports) error {
 	return nil
 }
 
+// tally is what a batch of reports came to.
+type tally struct {
+	messages, answers, accepted, rejected, fills int
+	oldest                                       book.Time // the arrival of the first request that is answered, if it came on this line
+	mass                                         massAnswers
+}
+
+// encode leaves the reports of events in l.scratch. The caller holds numbering.
+func (l *Line) encode(events [][]byte) (t tally, err error) {
+	_, next := l.Numbers()
+	l.encoder.SetTime(time.Now())
+	s, ev, wire := l.session, &l.event, l.scratch[:0]
+	for _, item := range events {
+		if err := record.DecodeEvent(item, ev); err != nil {
+			return t, err
+		}
+		size, seq := len(wire), next+uint64(t.messages)
+		if !bytes.Equal(ev.Session, s.name) {
+			wire = l.appendCopy(wire, seq, ev)
+		} else if t.count(ev, l.began); !answersMass(ev) || t.mass.settle(s, ev) {
+			wire = l.encoder.AppendReport(wire, seq, ev)
+		}
+		if len(wire) > size {
+			t.messages++
+		}
+	}
+	if l.scratch = wire; l.terms.Budget != nil {
+		l.terms.Budget.Answered(t.accepted, t.rejected)
+	}
+	m := &s.keeper.meters
+	m.answers.Add(float64(t.answers))
+	m.rejects.Add(float64(t.rejected))
+	m.reports.Add(float64(t.messages))
+	m.fills.Add(float64(t.fills))
+	observeSince(m.book, t.oldest)
+	return t, nil
+}
+
+func (t *tally) count(ev *book.Event, since book.Time) {
+	if ev.Request.MsgSeqNum != 0 {
+		if t.answers++; t.oldest == 0 && ev.Time > since {
+			t.oldest = ev.Time
+		}
+	}
+	switch ev.Kind {
+	case book.Accepted, book.Replaced:
+		t.accepted++
+	case book.Traded:
+		t.fills++
+	case book.Rejected, book.ReplaceRejected:
+		if membersFault(ev.Reason) {
+			t.rejected++
+		}
+	}
+}
+
 // membersFault leaves out the refusals that a sound order system also gets.
 func membersFault(reason book.Reason) bool {
 	return !slices.Contains([]book.Reason{
 		book.TooLate, book.WouldTake, book.NotProcessed, book.ShardUnavailable, book.Throttled, book.BreakerOpen,
+		book.MarketHalted, book.MarketCancelOnly, book.MarketClosed, book.Killed,
 	}, reason)
-}
-
-// cursor is a line's place in one shard's events.
-type cursor struct {
-	feed     *feed
-	box      *mailbox
-	reported book.EventNum         // the last event put in a batch
-	runs     []run                 // what is left of the last record looked at
-	scan     sequencer.EventReader // just after that record
-}
-
-func (c *cursor) fill(ctx context.Context, batch *Reports) error {
-	for len(batch.events) < maxReports {
-		if len(c.runs) == 0 {
-			c.reported = max(c.reported, c.scan.Last)
-			if more, err := c.advance(ctx); err != nil || !more {
-				batch.through = c.reported
-				return err
-			}
-			continue
-		}
-		r := &c.runs[0]
-		item, err := r.events.Next()
-		if err != nil {
-			return err
-		}
-		if r.first > c.reported {
-			batch.events, c.reported = append(batch.events, item), r.first
-		}
-		if r.first++; len(r.events) == 0 {
-			c.runs = c.runs[1:]
-		}
-	}
-	batch.through = c.reported
-	return nil
-}
-
-// advance moves to the next record that may have events for the member, and reports whether there is one.
-func (c *cursor) advance(ctx context.Context) (bool, error) {
-	p, ok := c.feed.parcelAfter(c.box, c.reported)
-	if !ok {
-		return false, nil
-	}
-	if p.runs != nil {
-		c.runs, c.scan = p.runs, p.reader(p.To+1, p.Last)
-		return true, nil
-	}
-	if c.scan.Next <= p.From {
-		c.scan = p.reader(p.From, p.Before)
-	}
-	records, err := c.feed.keeper.Log.Read(ctx, c.feed.stream, c.scan.Next, 1)
-	if err != nil {
-		return false, err
-	}
-	first := c.scan.Last + 1
-	events, err := c.scan.Read(records[0])
-	if err != nil {
-		return false, err
-	}
-	return true, eachRun(events, first, func(session []byte, r run) error {
-		if string(session) == c.box.name {
-			c.runs = append(c.runs, r)
-		}
-		return nil
-	})
 }

@@ -46,12 +46,11 @@ func (l *Line) Resend(ctx context.Context, first, last uint64) error {
 }
 
 type resender struct {
-	line     *Line
-	want     span
-	next     uint64 // the number to look for
-	unsent   uint64 // the first number that is neither resent nor gap-filled
-	wire     []byte
-	unbilled int // bytes read, less the blocks paid for
+	line   *Line
+	want   span
+	next   uint64 // the number to look for
+	unsent uint64 // the first number that is neither resent nor gap-filled
+	wire   []byte
 }
 
 // span is a stretch of what a session has sent: from is in it, and to is not.
@@ -65,7 +64,7 @@ func (r *resender) walk(ctx context.Context, number uint64, last record.Link) er
 	}
 	section, err := r.line.session.load(ctx, last)
 	if err == nil {
-		err = r.charge(ctx, sectionCost+len(section.Entries))
+		err = r.line.Charge(ctx, sectionCost+len(section.Entries)) // what is read can be much more than is sent
 	}
 	if err != nil {
 		return err
@@ -80,25 +79,17 @@ func (r *resender) walk(ctx context.Context, number uint64, last record.Link) er
 	return r.section(section)
 }
 
-// charge bills the session for what a resend reads, which can be much more than it sends.
-func (r *resender) charge(ctx context.Context, bytes int) error {
-	budget := r.line.terms.Budget
-	for r.unbilled += bytes; budget != nil && r.unbilled > 0; r.unbilled -= resendBlock {
-		if err := budget.Resending(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (r *resender) section(section *record.Section) error {
-	sent, err := entriesOf(section, record.Sent)
+	sent, err := entriesOf(section, record.Sent, record.Skipped)
 	if err != nil {
 		return err
 	}
 	for _, entry := range sent {
 		if entry.Resets != r.want.from.Resets {
 			continue
+		}
+		if entry.Kind == record.Skipped {
+			r.next = max(r.next, min(entry.MsgSeqNum, r.want.to.NextOut))
 		}
 		r.line.encoder.SetTime(time.Now())
 		for seq, rest := entry.MsgSeqNum, entry.Data; len(rest) > 0 && r.next < r.want.to.NextOut; seq++ {

@@ -52,7 +52,7 @@ func (s *Session) unansweredRequests(ctx context.Context, shard int) ([]record.E
 			return nil, err
 		}
 		for _, entry := range slices.Backward(taken) {
-			if entry.Shard == shard && len(found) < count {
+			if (entry.Shard == shard || entry.Shard == record.AllShards) && len(found) < count {
 				entry.Data = slices.Clone(entry.Data)
 				found = append(found, entry)
 			}

@@ -43,7 +43,8 @@ type draft struct {
 	touched  []bool         // by shard: it has a command, here or held back
 	refused  []uint32
 	wire     []byte
-	line     *Line // that the wire bytes are for
+	oldest   book.Time // the arrival of the first request that the wire bytes answer, or zero
+	line     *Line     // that the wire bytes are for
 }
 
 // The ways in which a gateway loses a session, or cannot get it.
@@ -120,9 +121,9 @@ func (s *Session) release() {
 	s.committed++
 	s.releaseShaped()
 	if len(done.wire) > 0 {
-		done.wire = done.line.open(done.wire)
+		done.wire = done.line.open(done.wire, done.oldest)
 	}
-	done.entries, done.refused, done.line = done.entries[:0], done.refused[:0], nil
+	done.entries, done.refused, done.oldest, done.line = done.entries[:0], done.refused[:0], 0, nil
 	s.changed.Broadcast()
 }
 

@@ -32,6 +32,7 @@ const (
 	Owned        EntryKind = 10 // the gateway's name
 	Notice       EntryKind = 11 // a line of text: a warning, a trip or a recovery
 	Setting      EntryKind = 12 // an operator's change, as JSON
+	Skipped      EntryKind = 13 // an operator has moved the next outbound number up to MsgSeqNum
 )
 
 // Entries is a run of encoded entries.

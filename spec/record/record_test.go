@@ -146,8 +146,8 @@ func TestSectionFollowsTheSchema(t *testing.T) {
 	entryValues := fill(reflect.ValueOf(&entry).Elem(), map[string]reflect.Value{})
 	entry.Shard = 3
 	section := Section{Session: []byte("ALICE"), Epoch: 2, Number: 12, Refused: []uint32{10, 11}, Entries: AppendEntry(nil, &entry)}
-	section.Position = Position{Mark: Mark{Resets: 4, NextOut: 5}, NextIn: 6, Dialect: 2, Spent: []byte("{}"), Cursors: []Cursor{{}, {Event: 7, Unanswered: 8, Earlier: Link{Number: 3}}}}
-	section.Previous.Offset, section.Began, section.Gatherings = 9, 13, make([]Gathering, 1)
+	section.Position = Position{Mark: Mark{Resets: 4, NextOut: 5}, NextIn: 6, Firm: []byte("ACME"), Dialect: 2, Spent: []byte("{}"), Cursors: []Cursor{{}, {Event: 7, Unanswered: 8, Earlier: Link{Number: 3}}}}
+	section.Previous.Offset, section.Began, section.Rewinds, section.Gatherings = 9, 13, 14, make([]Gathering, 1)
 	gatheringValues := fill(reflect.ValueOf(&section.Gatherings[0]).Elem(), map[string]reflect.Value{})
 	section.Gatherings[0].Shards = 2
 	skipValues := fill(reflect.ValueOf(&section.Skip).Elem(), map[string]reflect.Value{})

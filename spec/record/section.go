@@ -29,14 +29,16 @@ type Position struct {
 	Cursors    []Cursor    // by shard
 	Spent      []byte      // between connections: how much of its budgets it had used
 	Began      book.Time   // when the numbers last started from 1
+	Firm       []byte      // as of its last connection
+	Rewinds    uint64      // how often an operator has lowered NextIn. Requests are named by Resets plus this, so that names only grow
 	Gatherings []Gathering // oldest first
 }
 
-// Gathering is a request to every shard, which some have answered.
+// Gathering is a request to every shard, which some have yet to answer.
 type Gathering struct {
 	book.RequestID
-	Shards int   // that have answered
-	Count  int64 // the sum of their counts
+	Shards int   // that have yet to answer
+	Count  int64 // the sum of the others' counts
 	Reason book.Reason
 }
 
@@ -44,6 +46,7 @@ type Gathering struct {
 func (p *Position) Clone() Position {
 	c := *p
 	c.Cursors, c.Spent, c.Gatherings = slices.Clone(p.Cursors), slices.Clone(p.Spent), slices.Clone(p.Gatherings)
+	c.Firm = slices.Clone(p.Firm)
 	return c
 }
 
@@ -94,6 +97,8 @@ func AppendSection(dst Items, s *Section) Items {
 	dst = putInt(dst, 13, s.Dialect)
 	dst = putBytes(dst, 12, s.Spent)
 	dst = putFixed(dst, 14, s.Began)
+	dst = putInt(dst, 16, s.Rewinds)
+	dst = putBytes(dst, 17, s.Firm)
 	for _, g := range s.Gatherings {
 		nested, from := begin(dst, 15)
 		nested = putInt(putInt(nested, 1, g.Resets), 2, g.MsgSeqNum)
@@ -155,6 +160,10 @@ func DecodeSection(item []byte, s *Section) error {
 			s.Began = book.Time(f.value)
 		case 15:
 			s.Gatherings = append(s.Gatherings, f.gathering())
+		case 16:
+			s.Rewinds = f.value
+		case 17:
+			s.Firm = f.bytes
 		case entriesField:
 			s.Entries = rest
 		}

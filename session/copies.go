@@ -1,0 +1,65 @@
+package session
+
+import (
+	"fixvenue/book"
+	"fixvenue/config"
+	"fixvenue/spec/record"
+)
+
+// Copy tells each shard of the drop-copy sessions that it does not know as they are. A drop copy is a mailbox and a
+// cursor like any other, and starts at that point in the events, so every gateway agrees on what it is owed.
+// It does not wait, since this gateway's later orders follow it to the same shards.
+func (k *Keeper) Copy(sessions []config.Session) {
+	for shard, f := range k.feeds {
+		known := f.copied()
+		for _, s := range sessions {
+			if firm := CopyOf(s); known[s.CompID] != firm {
+				cmd := book.Command{Kind: book.Copy, Time: Now(), Control: &book.Control{Target: s.CompID, Firm: firm}}
+				k.sequencers[shard].Submit(record.AppendCommand(nil, &cmd))
+			}
+		}
+	}
+}
+
+// copied returns each drop-copy session's firm.
+func (f *feed) copied() map[string]string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	firms := map[string]string{}
+	for firm, sessions := range f.Copies {
+		for _, compID := range sessions {
+			firms[compID] = firm
+		}
+	}
+	return firms
+}
+
+// subscribe makes a session a drop copy of one firm, or of none.
+func (b *board) subscribe(compID, firm string) {
+	for other, sessions := range b.Copies {
+		if b.Copies[other] = without(sessions, compID); len(b.Copies[other]) == 0 {
+			delete(b.Copies, other)
+		}
+	}
+	if firm != "" {
+		b.Copies[firm] = append(b.Copies[firm], compID)
+	}
+}
+
+// appendCopy tells a drop copy of another session's event. The firm is checked again here, because the session may
+// have been another firm's when the event was put in its mailbox.
+func (l *Line) appendCopy(wire []byte, seq uint64, ev *book.Event) []byte {
+	if l.terms.CopyOf == "" || string(ev.Firm) != l.terms.CopyOf || ev.Kind == book.MassCanceled || ev.Kind == book.MassReported {
+		return wire
+	}
+	ev.Request = book.RequestID{}
+	return l.encoder.AppendCopy(wire, seq, ev)
+}
+
+// CopyOf returns the firm whose reports a session is to get, if it is a drop copy.
+func CopyOf(s config.Session) (firm string) {
+	if s.Role != config.DropCopy {
+		return ""
+	}
+	return s.Firm
+}
