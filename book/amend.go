@@ -37,15 +37,12 @@ func (m *Market) amend(s *session, cmd *Command, key nameKey) {
 
 func (m *Market) replace(cmd *Command, ref store.Ref, o *order, origClOrdID []byte) {
 	in := m.instrumentOf(o)
-	price := cmd.Price
-	if o.ordType.AtMarket() {
-		price = 0
-	}
+	price := o.ordType.price(cmd.Price)
 	keepsPriority := price == o.price && cmd.Qty < o.qty && !m.requeues(cmd, o)
 	if !keepsPriority {
 		m.lift(o)
 	} else if !m.waiting(o) {
-		m.levels.At(o.level).reduce(o.qty - cmd.Qty)
+		m.shrink(o, o.qty-cmd.Qty)
 	}
 	if o.extra != 0 {
 		m.discountExtra(m.owner(o), o)
@@ -78,19 +75,32 @@ func (m *Market) checkAmendment(cmd *Command, o *order) Reason {
 		return StaleClOrdID
 	case cmd.Kind == Cancel:
 		return 0
+	}
+	return m.checkReplace(m.instrumentOf(o), cmd, o)
+}
+
+// checkReplace lets a member lower its quantity whatever the instrument's Rules have become, and under CancelOnly.
+func (m *Market) checkReplace(in *instrument, cmd *Command, o *order) Reason {
+	switch {
+	case in.effective != Open && (in.effective != CancelOnly || !m.onlyLowers(cmd, o)):
+		return refusals[in.effective]
 	case cmd.TimeInForce != 0 && !cmd.TimeInForce.lasts() && (!m.waiting(o) || !cmd.TimeInForce.trades()):
 		return UnsupportedTimeInForce
 	}
-	in := m.instrumentOf(o)
-	switch reason := in.checkAmounts(cmd, o.ordType); {
+	reason := in.checkAmounts(cmd, o.ordType)
+	switch {
 	case reason != 0:
 		return reason
 	case cmd.Qty <= o.cumQty:
 		return QtyNotAboveFilled
 	case o.extra != 0 || !cmd.plain():
-		return m.checkRehandling(in, cmd, o)
+		reason = m.checkRehandling(in, cmd, o)
 	}
-	return 0
+	if reason == 0 && in.limitsOrders() && !m.onlyLowers(cmd, o) {
+		terms := m.restated(cmd, o)
+		return in.checkLimits(&terms, m.waiting(o))
+	}
+	return reason
 }
 
 // contradicts reports whether a request describes some other order. A field that it leaves out says nothing.

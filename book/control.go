@@ -29,7 +29,7 @@ type Rules struct {
 	ReferencePx Price       // stands for the last price until there is a trade
 	MaxQty      Qty
 	MaxValue    Price       // of price times quantity
-	HaltMove    BasisPoints // a move this large within HaltWindow halts the instrument
+	HaltMove    BasisPoints // a move of more than this within HaltWindow halts the instrument
 	HaltWindow  time.Duration
 	HaltFor     time.Duration // zero waits for an operator
 }

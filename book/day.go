@@ -1,37 +1,73 @@
 package book
 
-// day counts UTC days since 1970.
+import (
+	"math"
+	"time"
+)
+
+// day counts trading days since 1970.
 type day int32
 
-func dayOf(t Time) day {
-	const nanosPerDay = 24 * 60 * 60 * 1_000_000_000
-	return day(t / nanosPerDay)
+const (
+	dayLength   = Time(24 * time.Hour)
+	maxDayShift = 48 * time.Hour // past any time zone and time of day
+)
+
+// dayClock is the time, shifted so that trading days end at its midnights. It never goes back to an earlier day.
+func (m *Market) dayClock() Time {
+	return max(m.time.add(m.calendar.DayShift), Time(m.today)*dayLength)
 }
+
+// tradingDay is the day that the command is in, which is after today until the Tick that begins it.
+func (m *Market) tradingDay() day { return day(m.dayClock() / dayLength) }
+
+// add stops at the end of time.
+func (t Time) add(d time.Duration) Time {
+	if d > 0 && t > math.MaxInt64-Time(d) {
+		return math.MaxInt64
+	}
+	return t + Time(d)
+}
+
+// reached is false of a zero deadline.
+func (m *Market) reached(deadline Time) bool { return deadline != 0 && deadline <= m.time }
 
 // tickNum counts Ticks. They measure how long the market has been at work, which its clock does not after an outage.
 type tickNum uint32
 
 // stamp dates a retirement by the last Tick, or by the coming one if that will begin the day that the command is in.
 func (m *Market) stamp() tickNum {
-	if dayOf(m.time) > m.today {
+	if m.tradingDay() > m.today {
 		return m.ticks + 1
 	}
 	return m.ticks
 }
 
-// tick rolls the day, and forgets the ClOrdIDs of earlier days. Those that closed just before the roll get some
-// grace, or a resend that crossed midnight would trade again.
-func (m *Market) tick() {
+// tick does all that depends on time alone. Orders end before a market opens, so that none of them trades late.
+func (m *Market) tick(calendar Calendar) {
+	before := m.shardState()
+	m.calendar = Calendar{min(max(calendar.DayShift, -maxDayShift), maxDayShift), calendar.Closed}
+	m.rollDay()
+	m.expireDue()
+	m.endGraces()
+	m.endHalts()
+	m.settleStates(before, &Control{})
+	m.endWatches()
+}
+
+// rollDay counts a Tick, begins a day that has come, and forgets the ClOrdIDs of earlier days. Those that closed just
+// before the roll get some grace, or a resend that crossed midnight would trade again.
+func (m *Market) rollDay() {
 	m.ticks++
-	rolled := dayOf(m.time) > m.today
+	rolled := m.tradingDay() > m.today
 	if rolled {
-		m.today, m.dayBegan = dayOf(m.time), m.ticks
+		m.today, m.dayBegan = m.tradingDay(), m.ticks
 	}
 	grace := tickNum(m.bounds.GraceTicks)
 	if m.ticks-m.dayBegan > grace {
 		return
 	}
-	for _, s := range m.sessions.sorted() {
+	for _, s := range m.sessions.where(func(s *session) bool { return rolled || s.retired.Len() > 0 }) {
 		for s.retired.Len() > 0 {
 			if retired := m.names.At(m.retired.Front(&s.retired)[0]).retired; retired >= m.dayBegan || m.ticks-retired <= grace {
 				break

@@ -31,13 +31,13 @@ type Event struct {
 	Handling
 	Waiting bool // an open stop order that has not been triggered
 
-	// Traded only.
+	// Traded, Busted and Printed.
 	LastPx  Price
 	LastQty Qty
 	TradeID TradeID
 	Maker   bool
 
-	// Listed only.
+	// Listed, and the Controlled of a List or an Amend.
 	TickSize Price
 	LotSize  Qty
 

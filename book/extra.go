@@ -10,6 +10,7 @@ type extra struct {
 	// Of a stop order.
 	since     EventNum // its time priority while it waits
 	triggered bool
+	held      bool // a trade has reached it, and a halt has kept it from entering
 }
 
 func (r *records) handling(o *order) Handling {
@@ -32,13 +33,15 @@ func (r *records) setHandling(o *order, h Handling) {
 func (m *Market) countExtra(s *session, ref store.Ref, o *order) {
 	s.openCount += m.slices(o) - 1
 	if o.timeInForce == GTD {
-		m.expiries.add(m.expiryTurn(o), ref)
+		expiries, t := m.expiryTurn(o)
+		expiries.add(t, ref)
 	}
 }
 
 func (m *Market) discountExtra(s *session, o *order) {
 	s.openCount -= m.slices(o) - 1
 	if o.timeInForce == GTD {
-		m.expiries.remove(m.expiryTurn(o))
+		expiries, t := m.expiryTurn(o)
+		expiries.remove(t)
 	}
 }

@@ -13,12 +13,14 @@ import (
 
 // generator makes commands of every kind. Most are sound and concern recent orders; the rest are wrong somewhere.
 type generator struct {
-	intN   func(n int) int
-	prices int // how many distinct ones there are
-	rarity int // one command in about this many rolls the day or ends a connection
-	now    book.Time
-	sent   []book.Command // the orders and replaces so far
-	count  int
+	intN     func(n int) int
+	prices   int // how many distinct ones there are
+	rarity   int // one command in about this many rolls the day or ends a connection
+	now      book.Time
+	sent     []book.Command // the orders and replaces so far
+	count    int
+	calendar book.Calendar
+	trades   [][]book.Event // the legs of each
 }
 
 func seeded(seed uint64, prices, rarity int) *generator {
@@ -32,17 +34,23 @@ func (g *generator) oneIn(n int) bool { return g.intN(n) == n-1 }
 func (g *generator) next() book.Command {
 	g.count++
 	g.now += book.Time(g.intN(200)) * book.Time(time.Millisecond)
-	cmd := book.Command{Session: []byte(pick(g, "C", "A", "B")), Symbol: []byte(pick(g, "Y", "Y", "Y", "X"))}
+	cmd := book.Command{Session: []byte(pick(g, members...)), Symbol: []byte(pick(g, "Y", "Y", "Y", "X"))}
 	switch {
 	case g.count == 1:
 		return book.Command{Kind: book.List, Symbol: []byte("Y"), TickSize: 2, LotSize: 2}
 	case g.oneIn(100):
 		cmd.Kind, cmd.TickSize, cmd.LotSize = book.List, pick[book.Price](g, 1, 2, 0), pick[book.Qty](g, 1, 2, -1)
+		cmd.Control = g.rules()
+	case g.oneIn(25):
+		g.control(&cmd)
+	case g.oneIn(max(g.rarity/4, 30)):
+		g.mass(&cmd)
 	case g.oneIn(g.rarity):
 		g.now += pick(g, 0, book.Time(13*time.Hour))
 		cmd.Kind, cmd.CancelOnDisconnect = pick(g, book.Logon, book.Logon, book.Disconnect, book.Fence, 99), !g.oneIn(3)
+		cmd.Control = g.terms()
 	case g.oneIn(20):
-		cmd.Kind = book.Tick
+		cmd.Kind, cmd.Control = book.Tick, g.schedule()
 	default:
 		g.request(&cmd)
 	}
@@ -114,6 +122,9 @@ func (g *generator) handle(cmd *book.Command) {
 	}
 	if g.oneIn(12) {
 		cmd.PostOnly = true
+	}
+	if g.oneIn(10) {
+		cmd.SelfTrade = g.selfTrade()
 	}
 }
 

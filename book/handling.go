@@ -1,14 +1,12 @@
 package book
 
-import "fixvenue/spec/decimal"
-
 // Handling is the terms that few orders have. The zero value is a plain order, and on a Replace changes nothing.
 type Handling struct {
 	StopPx       Price // of a stop or stop-limit order
 	MinQty       Qty   // cancel the order unless this much trades when it arrives
 	MaxFloor     Qty   // show no more than this at a time
 	ExpireTime   Time  // of a GTD order
-	ExpireByDate bool  // the member named the day that ends at ExpireTime; only echoed
+	ExpireByDate bool  // ExpireTime is the midnight UTC after a date, and the order ends with the trading day of that date
 	PostOnly     bool  // refuse the order, or a Replace of it, if it would trade at once
 	SelfTrade    SelfTrade
 }
@@ -31,16 +29,19 @@ func (m *Market) checkNewHandling(in *instrument, cmd *Command) Reason {
 // checkHandling returns what is wrong with the Handling of an order whose other terms are sound.
 func (m *Market) checkHandling(in *instrument, terms *Command) Reason {
 	_, opposite := in.sides(terms.Side)
+	_, now := m.expiry(terms.ExpireByDate)
 	switch {
+	case terms.SelfTrade > CancelBoth:
+		return UnsupportedInstruction
 	case terms.conflicts():
 		return ConflictingInstructions
-	case terms.OrdType.stops() && (terms.StopPx <= 0 || terms.StopPx > decimal.Max || terms.StopPx%in.tick != 0):
+	case terms.OrdType.stops() && (!inRange(terms.StopPx) || terms.StopPx%in.tick != 0):
 		return BadStopPx
 	case terms.MinQty < 0:
 		return BadMinQty
 	case terms.badMaxFloor(terms.Qty, in.lot):
 		return BadMaxFloor
-	case terms.TimeInForce == GTD && terms.ExpireTime <= m.time:
+	case terms.TimeInForce == GTD && terms.ExpireTime <= now:
 		return BadExpiry
 	case terms.PostOnly && opposite.bestWithin(opposite.rank(terms.Price)) != nil:
 		return WouldTake

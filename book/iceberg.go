@@ -23,8 +23,23 @@ func (r *records) slices(o *order) int {
 	return r.extras.At(o.extra).slices(o.qty)
 }
 
+// hidden is how much of a resting order does not show.
+func (r *records) hidden(o *order) Qty {
+	if o.extra == 0 {
+		return 0
+	}
+	return r.extras.At(o.extra).hides(o.leavesQty())
+}
+
+func (x *extra) hides(leaves Qty) Qty {
+	if x.MaxFloor <= 0 {
+		return 0
+	}
+	return max(leaves-x.slice, 0)
+}
+
 // drawSlice takes a trade from the slice that a level's first order shows. The next slice goes to the back of the queue.
-func (m *Market) drawSlice(l *level, qty Qty) {
+func (m *Market) drawSlice(l *level, qty, hidden Qty) {
 	ref := l.queue.head
 	o := m.orders.At(ref)
 	x := m.extras.At(o.extra)
@@ -32,6 +47,7 @@ func (m *Market) drawSlice(l *level, qty Qty) {
 		return
 	}
 	x.slice = x.MaxFloor
+	l.hidden.sub(wide(hidden - m.hidden(o)))
 	m.unlink(&l.queue, inLevel, o)
 	m.push(&l.queue, inLevel, ref, o)
 }

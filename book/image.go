@@ -14,22 +14,26 @@ import (
 type Image struct {
 	header
 	records
-	instruments []*instrument // for their listings alone
-	sessions    []session
+	rulings
+	listings []listing
+	sessions []session
 }
 
 // A snapshot is the magic, the version, and then checksummed blocks of tagged records.
 const (
 	snapshotMagic   = "fixvenue book\n"
-	snapshotVersion = 1
+	snapshotVersion = 2
 )
 
 // The records, in the order of their first appearance. Those after a session's are that session's.
 const (
 	headerRecord     = 'H'
 	instrumentRecord = 'I'
+	moveRecord       = 'M' // a past price of the last instrument
+	killedRecord     = 'K' // a firm
+	bustedRecord     = 'B' // a trade
 	sessionRecord    = 'S'
-	refusalRecord    = 'R' // the ClOrdID of a refused Cancel or Replace
+	refusalRecord    = 'R' // the ClOrdID of a MassCancel, or of a refused Cancel or Replace
 	aliasRecord      = 'A' // a superseded ClOrdID of an order that is still to come
 	extraRecord      = 'X' // the rest of the next order, if it is not plain
 	orderRecord      = 'O' // an order with its latest ClOrdID
@@ -39,10 +43,15 @@ const (
 // Freeze returns the market's state. It copies page tables and no orders; a page is copied when it is next used.
 func (m *Market) Freeze() *Image {
 	image := &Image{
-		header:      m.header,
-		records:     records{m.orders.Freeze(), m.names.Freeze(), m.texts.Freeze(), m.retired.Freeze(), m.extras.Freeze()},
-		instruments: m.instruments.all,
-		sessions:    make([]session, len(m.sessions.all)),
+		header:   m.header,
+		records:  records{m.orders.Freeze(), m.names.Freeze(), m.texts.Freeze(), m.retired.Freeze(), m.extras.Freeze()},
+		rulings:  m.rulings,
+		listings: make([]listing, len(m.instruments.all)),
+		sessions: make([]session, len(m.sessions.all)),
+	}
+	for i, in := range m.instruments.all {
+		image.listings[i] = in.listing
+		image.listings[i].moves = in.moves.clone()
 	}
 	for i, s := range m.sessions.all {
 		image.sessions[i] = *s
@@ -76,15 +85,16 @@ func (im *Image) Hash() uint64 {
 func (im *Image) write(w *blocks.Writer) {
 	w.Byte(headerRecord)
 	writeUints(w, im.firstID, uint64(im.bounds.OpenOrders), uint64(im.bounds.ClOrdIDs), uint64(im.bounds.GraceTicks),
-		uint64(im.today), uint64(im.ticks), uint64(im.dayBegan), uint64(im.lastEvent), uint64(im.lastOrder), im.lastTrade)
+		uint64(im.today), uint64(im.ticks), uint64(im.dayBegan), uint64(im.lastEvent), uint64(im.lastOrder), im.lastTrade,
+		uint64(im.calendar.DayShift))
+	w.Bool(im.calendar.Closed)
+	w.Byte(byte(im.state))
 
-	bySymbol := func(a, b *instrument) int { return bytes.Compare(im.texts.Bytes(a.symbol), im.texts.Bytes(b.symbol)) }
-	for _, in := range slices.SortedFunc(slices.Values(im.instruments), bySymbol) {
-		w.Byte(instrumentRecord)
-		w.Bytes(im.texts.Bytes(in.symbol))
-		writeUints(w, uint64(in.tick), uint64(in.lot))
-		w.EndRecord()
+	bySymbol := func(a, b listing) int { return bytes.Compare(im.texts.Bytes(a.symbol), im.texts.Bytes(b.symbol)) }
+	for _, l := range slices.SortedFunc(slices.Values(im.listings), bySymbol) {
+		im.writeListing(w, &l)
 	}
+	im.writeRulings(w)
 
 	byCompID := func(a, b session) int { return bytes.Compare(a.compID, b.compID) }
 	sessions := slices.SortedFunc(slices.Values(im.sessions), byCompID)
@@ -97,14 +107,10 @@ func (im *Image) write(w *blocks.Writer) {
 }
 
 func (im *Image) writeSession(w *blocks.Writer, s *session) {
-	if !s.cancelOnDisconnect && s.openCount+s.retired.Len() == 0 {
+	if s.standing == (standing{}) && len(s.firm)+s.openCount+s.retired.Len() == 0 {
 		return
 	}
-	w.Byte(sessionRecord)
-	w.Bytes(s.compID)
-	w.Bool(s.cancelOnDisconnect)
-	w.EndRecord()
-
+	writeStanding(w, s)
 	for ref := range im.retired.All(s.retired) {
 		n := im.names.At(ref)
 		if n.order == 0 {

@@ -9,6 +9,8 @@ func writeExtra(w *blocks.Writer, x *extra) {
 	w.Bool(x.ExpireByDate)
 	writeUints(w, uint64(x.StopPx), uint64(x.since))
 	w.Bool(x.triggered)
+	w.Bool(x.held)
+	w.Byte(byte(x.SelfTrade))
 }
 
 // readExtra keeps what it reads for the order that comes next.
@@ -20,6 +22,7 @@ func (rs *restorer) readExtra() {
 	x.MinQty, x.MaxFloor, x.slice = Qty(rs.in.Uint()), Qty(rs.in.Uint()), Qty(rs.in.Uint())
 	x.ExpireTime, x.ExpireByDate = Time(rs.in.Uint()), rs.in.Bool()
 	x.StopPx, x.since, x.triggered = Price(rs.in.Uint()), EventNum(rs.in.Uint()), rs.in.Bool()
+	x.held, x.SelfTrade = rs.in.Bool(), SelfTrade(rs.in.Byte())
 }
 
 // possibleExtra reports whether an order can wait or rest where its terms put it, and be matched to an end.

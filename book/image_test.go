@@ -34,7 +34,7 @@ func TestSnapshotPlusTailEqualsReplay(t *testing.T) {
 				resumed = restore(t, wantData)
 				for range perRound {
 					cmd := g.next()
-					if got, want := detach(resumed.Apply(&cmd, nil)), detach(whole.Apply(&cmd, nil)); !reflect.DeepEqual(got, want) {
+					if got, want := detach(resumed.Apply(&cmd, nil)), g.saw(detach(whole.Apply(&cmd, nil))); !reflect.DeepEqual(got, want) {
 						t.Errorf("after a restore, %+v gave\n%+v, want\n%+v", cmd, got, want)
 						break
 					}

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"github.com/emirpasic/gods/trees/redblacktree"
+
+	"fixvenue/spec/decimal"
 )
 
 // ladder is one side of an instrument's book. A red-black tree orders its levels. The tree allocates and is slow
@@ -27,6 +29,9 @@ type ladder struct {
 // rank is a price, negated for bids, so that on either side the lowest trades first.
 type rank int64
 
+// noLimit is the limit of a market order.
+const noLimit rank = decimal.Max
+
 func (d *ladder) init(in *instrument, direction rank) {
 	d.instrument, d.direction = in, direction
 	d.tree = redblacktree.NewWith(func(a, b any) int { return cmp.Compare(a.(*level).rank, b.(*level).rank) })
@@ -36,6 +41,21 @@ func (d *ladder) init(in *instrument, direction rank) {
 }
 
 func (d *ladder) rank(price Price) rank { return rank(price) * d.direction }
+
+func (d *ladder) side() Side {
+	if d.direction < 0 {
+		return Buy
+	}
+	return Sell
+}
+
+// bestPrice is zero if nothing rests.
+func (d *ladder) bestPrice() Price {
+	if l := d.bestWithin(noLimit); l != nil {
+		return l.price()
+	}
+	return 0
+}
 
 // bestWithin returns the first level with an order, or nil if that is past the limit.
 func (d *ladder) bestWithin(limit rank) *level {
@@ -49,8 +69,8 @@ func (d *ladder) bestWithin(limit rank) *level {
 
 // offers reports whether qty rests within the limit. It reads level totals, never orders.
 func (d *ladder) offers(qty Qty, limit rank) bool {
-	if qty <= 0 || d.total.less(wide(qty)) {
-		return qty <= 0
+	if short := d.total.less(wide(qty)); short || limit == noLimit {
+		return !short
 	}
 	var sum uint128
 	for l := d.best; l.rank <= limit; l = l.behind {

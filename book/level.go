@@ -4,9 +4,11 @@ import "fixvenue/book/internal/store"
 
 // level is the orders that rest at one price. Levels are never frozen, so their addresses do not change.
 type level struct {
-	rank  rank
-	total uint128 // of its orders' LeavesQty, hidden or not
-	queue orderList
+	rank   rank
+	total  uint128 // of its orders' LeavesQty, hidden or not
+	queue  orderList
+	orders int32
+	hidden uint128
 
 	ladder        *ladder
 	ref           store.Ref
@@ -17,7 +19,13 @@ type level struct {
 
 func (l *level) empty() bool { return l.queue.head == 0 }
 
-func (l *level) reduce(qty Qty) {
+func (l *level) price() Price { return Price(l.rank * l.ladder.direction) }
+
+// reduce is the first step of any change to the orders that a level already has.
+func (m *Market) reduce(l *level, qty Qty) {
+	if l.ladder.instrument.watched() {
+		m.note(l)
+	}
 	l.total.sub(wide(qty))
 	l.ladder.total.sub(wide(qty))
 }
@@ -28,10 +36,24 @@ func (m *Market) rest(d *ladder, ref store.Ref, o *order) {
 	if l.rank < d.best.rank {
 		d.best = l
 	}
+	if d.instrument.watched() {
+		m.note(l)
+	}
+	if o.extra != 0 {
+		l.hidden.add(wide(m.hidden(o)))
+	}
+	l.orders++
 	o.level = l.ref
 	m.push(&l.queue, inLevel, ref, o)
 	l.total.add(wide(o.leavesQty()))
 	d.total.add(wide(o.leavesQty()))
+}
+
+// shrink takes quantity from a resting order that keeps its place. Hidden quantity goes first.
+func (m *Market) shrink(o *order, by Qty) {
+	l := m.levels.At(o.level)
+	m.reduce(l, by)
+	l.hidden.sub(wide(min(by, m.hidden(o))))
 }
 
 // levelFor returns the level that an order is about to join.
@@ -55,7 +77,11 @@ func (m *Market) lift(o *order) {
 		return
 	}
 	l := m.levels.At(o.level)
-	l.reduce(o.leavesQty())
+	m.reduce(l, o.leavesQty())
+	if o.extra != 0 {
+		l.hidden.sub(wide(m.hidden(o)))
+	}
+	l.orders--
 	m.unlink(&l.queue, inLevel, o)
 	if !l.empty() {
 		return

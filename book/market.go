@@ -14,13 +14,14 @@ import (
 type Market struct {
 	header
 	records
+	rulings
 	instruments registry[instrument]
 	sessions    registry[session]
 
 	// Derived from the above, and left out of snapshots.
 	levels   store.Slab[level]
 	byNumber store.Index
-	expiries agenda
+	expiries struct{ byTime, byDate agenda }
 	hasher   store.Hasher
 	touched  uint32 // keeps the compiler from dropping reads that are made for the cache
 
@@ -29,6 +30,7 @@ type Market struct {
 	time      Time
 	out       []Event
 	triggered []store.Ref // stop orders, in the order in which they are to run
+	changes   []levelChange
 }
 
 // header is a market's identity and counters.
@@ -41,6 +43,14 @@ type header struct {
 	lastEvent EventNum
 	lastOrder orderNumber
 	lastTrade uint64
+	calendar  Calendar     // as of the last Tick
+	state     TradingState // an operator's, for the whole shard
+}
+
+// rulings are operators' decisions that belong to no session or instrument. Each is a sorted set.
+type rulings struct {
+	killedFirms []string
+	busted      []TradeID
 }
 
 // records is the part of a market that grows with its orders. It is free of pointers and cheap to freeze.
@@ -78,15 +88,23 @@ func (m *Market) Apply(cmd *Command, out []Event) []Event {
 		m.request(cmd)
 	case Status:
 		m.status(cmd)
-	case List:
-		m.list(cmd)
+	case MassCancel:
+		m.massCancel(cmd)
+	case MassStatus:
+		m.massStatus(cmd)
+	case List, Amend, SetState, Kill, Revive, Bust, Copy:
+		m.operate(cmd)
+	case Watch, RenewWatch:
+		m.watch(cmd)
 	case Tick:
-		m.tick()
-		m.expireDue()
+		m.tick(cmd.control().Calendar)
 	case Logon:
-		m.session(cmd.Session).cancelOnDisconnect = cmd.CancelOnDisconnect
+		m.logon(cmd)
 	case Disconnect, Fence:
 		m.disconnect(m.session(cmd.Session))
+	}
+	if len(m.changes) > 0 {
+		m.publishLevels()
 	}
 	if len(m.out) == len(out) {
 		m.emit(Noted)

@@ -42,7 +42,7 @@ func TestAgreesWithTheReference(t *testing.T) {
 		t.Run(s.name, func(t *testing.T) {
 			g, p := seeded(seed, s.prices, s.rarity), newPair(t, s.bounds)
 			for i := range 30_000 {
-				for _, e := range p.apply(g.next()) {
+				for _, e := range g.saw(p.apply(g.next())) {
 					sawKind[e.Kind], sawReason[e.Reason] = true, true
 				}
 				if i%500 == 0 && p.market.Size() != p.reference.Size() {
@@ -81,7 +81,7 @@ func FuzzApply(f *testing.F) {
 		}}
 		p := newPair(t, book.Bounds{OpenOrders: 4, ClOrdIDs: 6})
 		for len(choices) > 0 {
-			p.apply(g.next())
+			g.saw(p.apply(g.next()))
 			if g.oneIn(16) {
 				p.market = restore(t, snapshot(t, p.market.Freeze()))
 			}

@@ -9,12 +9,12 @@ import (
 // name is a ClOrdID that a session has used. It is live while it is the latest of an open order. After that it is
 // retired: it waits in its session's queue until the day is over or newer ones push it out.
 type name struct {
-	order   store.Ref // zero for a refused Cancel or Replace
+	order   store.Ref // zero for a MassCancel, and for a refused Cancel or Replace
 	hash    uint32
 	retired tickNum
 	long    store.Text // the ClOrdID, if it does not fit in short
 
-	refused CommandKind // with refusal, what to say again if a refused Cancel or Replace is resent
+	refused CommandKind // with refusal, what to say again if one of those is resent
 	refusal Reason      // also why the order of this name was refused
 
 	length uint8

@@ -4,7 +4,7 @@ package book
 func (m *Market) newOrder(s *session, cmd *Command, key nameKey) {
 	ref, o := m.orders.Alloc()
 	*o = order{}
-	o.session, o.entered = s.position, dayOf(m.time)
+	o.session, o.entered = s.position, m.tradingDay()
 	o.side, o.ordType, o.timeInForce = cmd.Side, cmd.OrdType, cmd.TimeInForce
 	o.price, o.qty, o.memo = cmd.price(), cmd.Qty, m.texts.Add(cmd.memo())
 	var n *name
@@ -36,6 +36,10 @@ func (m *Market) checkOrder(s *session, in *instrument, cmd *Command) Reason {
 	switch {
 	case in == nil:
 		return UnknownSymbol
+	case s.blocked:
+		return Killed
+	case in.effective != Open:
+		return refusals[in.effective]
 	case !cmd.Side.trades():
 		return UnsupportedSide
 	case cmd.OrdType != LimitOrder && cmd.OrdType != MarketOrder && !cmd.OrdType.stops():
@@ -47,8 +51,11 @@ func (m *Market) checkOrder(s *session, in *instrument, cmd *Command) Reason {
 	if reason == 0 && !cmd.plain() {
 		reason = m.checkNewHandling(in, cmd)
 	}
+	if reason == 0 && in.limitsOrders() {
+		reason = in.checkLimits(cmd, cmd.OrdType.stops())
+	}
 	stays := mayRest(cmd.OrdType, cmd.TimeInForce) || cmd.OrdType.stops()
-	if reason == 0 && stays && s.openCount+cmd.slices(cmd.Qty) > m.bounds.OpenOrders {
+	if reason == 0 && stays && s.openCount+cmd.slices(cmd.Qty) > s.maxOpen {
 		return TooManyOpenOrders
 	}
 	return reason

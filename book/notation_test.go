@@ -15,12 +15,16 @@ var (
 	commandKinds = map[book.CommandKind]string{
 		book.NewOrder: "new", book.Cancel: "cancel", book.Replace: "replace", book.Status: "status", book.List: "list",
 		book.Tick: "tick", book.Logon: "logon", book.Disconnect: "disconnect", book.Fence: "fence",
+		book.MassCancel: "mass-cancel", book.MassStatus: "mass-status", book.Amend: "amend", book.SetState: "set-state",
+		book.Kill: "kill", book.Revive: "revive", book.Bust: "bust", book.Copy: "copy", book.Watch: "watch", book.RenewWatch: "renew",
 	}
 	eventKinds = map[book.EventKind]string{
 		book.Accepted: "Accepted", book.Rejected: "Rejected", book.Traded: "Traded", book.Canceled: "Canceled",
 		book.Replaced: "Replaced", book.Expired: "Expired", book.CancelRejected: "CancelRejected",
 		book.ReplaceRejected: "ReplaceRejected", book.StatusReported: "Status", book.Listed: "Listed", book.Noted: "Noted",
-		book.Triggered: "Triggered",
+		book.Triggered: "Triggered", book.MassCanceled: "MassCanceled", book.MassReported: "MassReported", book.Busted: "Busted",
+		book.Controlled: "Controlled", book.StateChanged: "StateChanged", book.Watched: "Watched", book.Unwatched: "Unwatched",
+		book.LevelChanged: "Level", book.Printed: "Printed",
 	}
 	sides        = map[book.Side]string{book.Buy: "buy", book.Sell: "sell", book.SellShort: "short", book.SellShortExempt: "exempt", '9': "cross"}
 	ordTypes     = map[book.OrdType]string{book.MarketOrder: "market", book.StopOrder: "stop", book.StopLimitOrder: "stop-limit", 'P': "pegged"}
@@ -43,6 +47,19 @@ var (
 		book.BadMaxFloor:             "BadMaxFloor",
 		book.BadExpiry:               "BadExpiry",
 		book.BadStopPx:               "BadStopPx",
+		book.SelfTradePrevented:      "SelfTradePrevented",
+		book.CanceledInMass:          "CanceledInMass",
+		book.MarketHalted:            "MarketHalted",
+		book.MarketCancelOnly:        "MarketCancelOnly",
+		book.MarketClosed:            "MarketClosed",
+		book.OutsideCollar:           "OutsideCollar",
+		book.OverMaxQty:              "OverMaxQty",
+		book.OverMaxValue:            "OverMaxValue",
+		book.Killed:                  "Killed",
+		book.UnknownTrade:            "UnknownTrade",
+		book.AlreadyBusted:           "AlreadyBusted",
+		book.AlreadyListed:           "AlreadyListed",
+		book.PriceMoved:              "PriceMoved",
 	}
 )
 

@@ -18,6 +18,7 @@ type pair struct {
 	reference *reference.Market
 	seq       book.SeqNum
 	events    book.EventNum
+	feed      feed
 }
 
 const (
@@ -37,7 +38,7 @@ func (p *pair) apply(cmd book.Command) []book.Event {
 	p.seq++
 	cmd.Seq = p.seq
 	wantAnswers := 0
-	if cmd.Kind >= book.NewOrder && cmd.Kind <= book.Status {
+	if cmd.Kind >= book.NewOrder && cmd.Kind <= book.Status || cmd.Kind == book.MassCancel || cmd.Kind == book.MassStatus {
 		cmd.Request, wantAnswers = book.RequestID{Resets: 1, MsgSeqNum: uint64(p.seq)}, 1
 	}
 	got, want := detach(p.market.Apply(&cmd, nil)), detach(p.reference.Apply(&cmd, nil))
@@ -61,6 +62,7 @@ func (p *pair) apply(cmd book.Command) []book.Event {
 		p.t.Fatalf("command %+v gave %d events and %d answers, and Events is %d, want %d",
 			cmd, len(got), answers, p.market.Events(), p.events)
 	}
+	p.feed.follow(p.t, p.market, got)
 	return got
 }
 
@@ -68,7 +70,7 @@ func (p *pair) apply(cmd book.Command) []book.Event {
 func detach(events []book.Event) []book.Event {
 	for i := range events {
 		e := &events[i]
-		for _, text := range []*[]byte{&e.Session, &e.Symbol, &e.ClOrdID, &e.OrigClOrdID, &e.StatusReqID, &e.Memo} {
+		for _, text := range []*[]byte{&e.Session, &e.Firm, &e.Symbol, &e.ClOrdID, &e.OrigClOrdID, &e.StatusReqID, &e.Memo} {
 			*text = append([]byte(nil), *text...)
 		}
 	}

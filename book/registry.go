@@ -2,13 +2,13 @@ package book
 
 import (
 	"bytes"
-	"maps"
 	"slices"
 )
 
 // registry holds the instruments or the sessions: few, named, and never dropped. The zero value is empty.
 type registry[T any] struct {
-	all    []*T // in order of arrival, which no event or snapshot may depend on
+	all    []*T     // in order of arrival, which no event or snapshot may depend on
+	names  []string // likewise
 	byName map[string]*T
 
 	// Commands come in bursts from one member, so the last answer usually saves the map.
@@ -27,13 +27,21 @@ func (r *registry[T]) add(name []byte, member *T) {
 	if r.byName == nil {
 		r.byName = map[string]*T{}
 	}
-	r.all, r.byName[string(name)] = append(r.all, member), member
+	key := string(name)
+	r.all, r.names, r.byName[key] = append(r.all, member), append(r.names, key), member
 }
 
-// sorted returns the members in order of name.
-func (r *registry[T]) sorted() []*T {
-	members := make([]*T, len(r.all))
-	for i, name := range slices.Sorted(maps.Keys(r.byName)) {
+// where returns the members that pass a test, in order of name.
+func (r *registry[T]) where(passes func(*T) bool) []*T {
+	var names []string
+	for i, member := range r.all {
+		if passes(member) {
+			names = append(names, r.names[i])
+		}
+	}
+	slices.Sort(names)
+	members := make([]*T, len(names))
+	for i, name := range names {
 		members[i] = r.byName[name]
 	}
 	return members

@@ -10,6 +10,7 @@ func (m *Market) restated(cmd *Command, o *order) Command {
 		Price: cmd.Price, Qty: cmd.Qty, Handling: old,
 	}
 	terms.PostOnly = cmd.PostOnly || old.PostOnly
+	terms.SelfTrade = cmp.Or(cmd.SelfTrade, old.SelfTrade)
 	terms.MaxFloor, terms.StopPx = cmp.Or(cmd.MaxFloor, old.MaxFloor), cmp.Or(cmd.StopPx, old.StopPx)
 	if cmd.ExpireTime != 0 || terms.TimeInForce != GTD {
 		terms.ExpireTime, terms.ExpireByDate = cmd.ExpireTime, cmd.ExpireByDate
@@ -27,10 +28,16 @@ func (m *Market) checkRehandling(in *instrument, cmd *Command, o *order) Reason 
 		return BadStopPx
 	}
 	reason := m.checkHandling(in, &terms)
-	if reason == 0 && m.owner(o).openCount-m.slices(o)+terms.slices(terms.Qty) > m.bounds.OpenOrders {
+	if s, more := m.owner(o), terms.slices(terms.Qty)-m.slices(o); reason == 0 && more > 0 && s.openCount+more > s.maxOpen {
 		return TooManyOpenOrders
 	}
 	return reason
+}
+
+// onlyLowers reports whether a Replace lowers an order's quantity, and leaves the rest of how it trades alone.
+func (m *Market) onlyLowers(cmd *Command, o *order) bool {
+	terms := m.restated(cmd, o)
+	return terms.Qty < o.qty && terms.price() == o.price && terms.TimeInForce == o.timeInForce && terms.Handling == m.handling(o)
 }
 
 // requeues reports whether a Replace changes an order's Handling in a way that costs it its place.

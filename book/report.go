@@ -3,7 +3,13 @@ package book
 // report emits an order as it stands, to its owner.
 func (m *Market) report(kind EventKind, o *order) *Event {
 	e := m.emit(kind)
-	e.Session = m.owner(o).compID
+	m.describe(e, o)
+	return e
+}
+
+func (m *Market) describe(e *Event, o *order) {
+	s := m.owner(o)
+	e.Session, e.Firm = s.compID, s.firm
 	e.Symbol, e.ClOrdID, e.Memo = m.texts.Bytes(o.symbol), m.clOrdID(m.names.At(o.name)), m.texts.Bytes(o.memo)
 	e.OrderID, e.Status = m.orderID(o), o.status
 	e.Side, e.OrdType, e.TimeInForce = o.side, o.ordType, o.timeInForce
@@ -14,7 +20,6 @@ func (m *Market) report(kind EventKind, o *order) *Event {
 	if o.cumQty > 0 {
 		e.AvgPx = o.notional.per(o.cumQty)
 	}
-	return e
 }
 
 // answer emits the one event that answers a request. With no order to report, it echoes the request.
@@ -24,7 +29,7 @@ func (m *Market) answer(kind EventKind, cmd *Command, o *order) *Event {
 		e = m.report(kind, o)
 	} else {
 		e = m.emit(kind)
-		e.Session, e.Status = cmd.Session, StatusRejected
+		e.Session, e.Firm, e.Status = cmd.Session, m.session(cmd.Session).firm, StatusRejected
 		e.Symbol, e.ClOrdID, e.Memo = cmd.Symbol, cmd.ClOrdID, cmd.memo()
 		e.Side, e.OrdType, e.TimeInForce = cmd.Side, cmd.OrdType, cmd.TimeInForce
 		e.Price, e.Qty, e.Handling = cmd.price(), cmd.Qty, cmd.Handling
@@ -64,3 +69,5 @@ func (m *Market) orderID(o *order) OrderID {
 	}
 	return OrderID(m.firstID + uint64(o.number))
 }
+
+func (m *Market) numberOf(id OrderID) orderNumber { return orderNumber(uint64(id) - m.firstID) }

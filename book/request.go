@@ -66,7 +66,7 @@ func (m *Market) byClOrdID(s *session, clOrdID []byte) store.Ref {
 }
 
 func (m *Market) byOrderID(s *session, id OrderID) store.Ref {
-	ref := m.findOrder(orderNumber(uint64(id) - m.firstID))
+	ref := m.findOrder(m.numberOf(id))
 	if ref == 0 || m.orders.At(ref).session != s.position {
 		return 0
 	}
@@ -97,9 +97,11 @@ func (cmd *Command) memo() []byte {
 }
 
 // price is the request's Price, which a market or stop order does not have.
-func (cmd *Command) price() Price {
-	if cmd.OrdType.AtMarket() {
+func (cmd *Command) price() Price { return cmd.OrdType.price(cmd.Price) }
+
+func (t OrdType) price(given Price) Price {
+	if t.AtMarket() {
 		return 0
 	}
-	return cmd.Price
+	return given
 }

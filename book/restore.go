@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"fixvenue/book/internal/blocks"
 	"fixvenue/book/internal/store"
@@ -14,6 +15,7 @@ import (
 type restorer struct {
 	*Market
 	in       *blocks.Reader
+	listed   *instrument
 	current  *session
 	extra    store.Ref // of the next order
 	awaited  int       // orders that an alias has named and no record has yet described
@@ -65,8 +67,9 @@ func (rs *restorer) readHeader() error {
 		firstID: in.Uint(), bounds: Bounds{OpenOrders: int(in.Uint()), ClOrdIDs: int(in.Uint()), GraceTicks: int(in.Uint())},
 		today: day(in.Uint()), ticks: tickNum(in.Uint()), dayBegan: tickNum(in.Uint()),
 		lastEvent: EventNum(in.Uint()), lastOrder: orderNumber(in.Uint()), lastTrade: in.Uint(),
+		calendar: Calendar{time.Duration(in.Uint()), in.Bool()}, state: TradingState(in.Byte()),
 	}
-	if rs.bounds.OpenOrders < 1 || rs.bounds.ClOrdIDs < 1 || rs.lastOrder >= IDsPerShard {
+	if rs.bounds.OpenOrders < 1 || rs.bounds.ClOrdIDs < 1 || rs.lastOrder >= IDsPerShard || rs.state > Halted {
 		return fmt.Errorf("impossible header %+v", rs.header)
 	}
 	return nil
@@ -75,11 +78,17 @@ func (rs *restorer) readHeader() error {
 func (rs *restorer) readRecord() error {
 	switch tag := rs.in.Byte(); tag {
 	case instrumentRecord:
-		return rs.readInstrument()
-	case sessionRecord:
-		rs.current = rs.session(rs.in.Bytes())
-		rs.current.cancelOnDisconnect = rs.in.Bool()
+		return rs.readListing()
+	case moveRecord:
+		return rs.readMove()
+	case killedRecord:
+		rs.killedFirms = append(rs.killedFirms, string(rs.in.Bytes()))
 		return nil
+	case bustedRecord:
+		rs.busted = append(rs.busted, TradeID(rs.in.Uint()))
+		return nil
+	case sessionRecord:
+		return rs.readStanding()
 	case refusalRecord, aliasRecord, orderRecord:
 		return rs.readName(tag)
 	case extraRecord:
@@ -90,13 +99,4 @@ func (rs *restorer) readRecord() error {
 	default:
 		return fmt.Errorf("unknown record %q", tag)
 	}
-}
-
-func (rs *restorer) readInstrument() error {
-	symbol, tick, lot := rs.in.Bytes(), Price(rs.in.Uint()), Qty(rs.in.Uint())
-	if !validSymbol(symbol) || tick < 1 || lot < 1 || rs.instruments.find(symbol) != nil {
-		return fmt.Errorf("instrument %.32q is impossible or repeated", symbol)
-	}
-	rs.addInstrument(symbol, tick, lot)
-	return nil
 }

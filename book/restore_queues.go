@@ -42,6 +42,7 @@ func (rs *restorer) buildLadders() {
 	for _, q := range rs.queues {
 		for _, ref := range q.orders {
 			rs.rest(q.ladder, ref, rs.orders.At(ref))
+			rs.changes = rs.changes[:0] // none of it is news to a watcher
 		}
 	}
 }

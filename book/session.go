@@ -8,12 +8,18 @@ import (
 
 // session is what the market holds for one member. Nothing in it is shared, so no member can see or evict another's.
 type session struct {
-	compID             []byte
-	position           uint32 // in the registry
-	cancelOnDisconnect bool
+	compID   []byte
+	firm     []byte // replaced and never changed, for events and Images share it
+	position uint32 // in the registry
+	standing
+
+	// Derived by enforce.
+	maxOpen int
+	blocked bool
 
 	open      orderList
 	openCount int // an iceberg counts once for each slice
+	holdings  holdingIndex
 
 	byClOrdID store.Index // live and retired names
 	retired   store.Queue
@@ -23,7 +29,7 @@ type session struct {
 func (m *Market) session(compID []byte) *session {
 	s := m.sessions.find(compID)
 	if s == nil {
-		s = &session{compID: bytes.Clone(compID), position: uint32(len(m.sessions.all))}
+		s = &session{compID: bytes.Clone(compID), position: uint32(len(m.sessions.all)), maxOpen: m.bounds.OpenOrders}
 		m.sessions.add(compID, s)
 	}
 	return s
@@ -58,13 +64,16 @@ func (m *Market) withdraw(o *order, status OrdStatus) {
 	m.close(o, status)
 }
 
-func (m *Market) disconnect(s *session) {
-	if !s.cancelOnDisconnect {
-		return
-	}
-	s.cancelOnDisconnect = false
+// cancel ends a resting or waiting order that no Cancel has named.
+func (m *Market) cancel(o *order, reason Reason) {
+	m.withdraw(o, StatusCanceled)
+	m.report(Canceled, o).Reason = reason
+}
+
+func (m *Market) cancelAll(s *session, reason Reason) (count int64) {
 	for _, o := range m.from(s.open.head, inSession) {
-		m.withdraw(o, StatusCanceled)
-		m.report(Canceled, o).Reason = Disconnected
+		m.cancel(o, reason)
+		count++
 	}
+	return count
 }

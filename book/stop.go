@@ -4,7 +4,7 @@ import "fixvenue/book/internal/store"
 
 func (t OrdType) stops() bool { return t == StopOrder || t == StopLimitOrder }
 
-// waiting reports whether an order is a stop that no trade has reached. Such an order is in no level.
+// waiting reports whether an order is a stop that has not entered the book. Such an order is in no level.
 func (r *records) waiting(o *order) bool {
 	return o.ordType.stops() && o.open() && !r.extras.At(o.extra).triggered
 }
@@ -14,6 +14,9 @@ func (r *records) waiting(o *order) bool {
 func (m *Market) stopTurn(in *instrument, o *order) (*agenda, turn) {
 	_, opposite := in.sides(o.side)
 	x := m.extras.At(o.extra)
+	if x.held {
+		return &in.heldStops, turn{tie: uint64(x.since)}
+	}
 	return &opposite.stops, turn{int64(opposite.rank(x.StopPx)), uint64(x.since)}
 }
 
@@ -25,13 +28,32 @@ func (m *Market) enter(in *instrument, ref store.Ref, o *order) {
 		return
 	}
 	m.execute(in, ref, o)
-	// The queue grows as it is read, so a cascade takes no stack. It ends, because a stop is triggered only once.
+	if len(m.triggered) > 0 {
+		m.runStops(in)
+	}
+}
+
+// runStops empties the queue of triggered stops. It grows as it is read, so a cascade takes no stack. It ends, because
+// a stop is triggered only once. Those that a halt overtakes are held, in their order, until trading resumes.
+func (m *Market) runStops(in *instrument) {
 	for i := 0; i < len(m.triggered); i++ { //nolint:intrange // a range would read the length only once
-		stop := m.orders.At(m.triggered[i])
-		m.report(Triggered, stop)
-		m.execute(in, m.triggered[i], stop)
+		ref := m.triggered[i]
+		stop := m.orders.At(ref)
+		if in.effective == Open {
+			m.report(Triggered, stop)
+			m.execute(in, ref, stop)
+			continue
+		}
+		x := m.extras.At(stop.extra)
+		x.triggered, x.held, x.since = false, true, EventNum(i)
+		m.park(in, ref, stop)
 	}
 	m.triggered = m.triggered[:0]
+}
+
+func (m *Market) releaseStops(in *instrument) {
+	m.queueStops(&in.heldStops, 0)
+	m.runStops(in)
 }
 
 func (m *Market) park(in *instrument, ref store.Ref, o *order) {
@@ -47,10 +69,15 @@ func (m *Market) unpark(o *order) {
 // trigger queues the stops that a trade reaches, to run once the order that made it is done.
 func (m *Market) trigger(in *instrument, price Price) {
 	for _, d := range [...]*ladder{&in.asks, &in.bids} {
-		for d.stops.due(int64(d.rank(price))) {
-			m.extras.At(m.orders.At(d.stops.ref).extra).triggered = true
-			m.triggered = append(m.triggered, d.stops.ref)
-			d.stops.remove(d.stops.first)
-		}
+		m.queueStops(&d.stops, int64(d.rank(price)))
+	}
+}
+
+func (m *Market) queueStops(stops *agenda, reached int64) {
+	for stops.due(reached) {
+		x := m.extras.At(m.orders.At(stops.ref).extra)
+		x.triggered, x.held = true, false
+		m.triggered = append(m.triggered, stops.ref)
+		stops.remove(stops.first)
 	}
 }

@@ -14,6 +14,7 @@ func (m *Market) restated(o *order) *order {
 	next.Side, next.TimeInForce = cmp.Or(c.Side, o.Side), cmp.Or(c.TimeInForce, o.TimeInForce)
 	next.PostOnly = c.PostOnly || o.PostOnly
 	next.MaxFloor = cmp.Or(c.MaxFloor, o.MaxFloor)
+	next.SelfTrade = cmp.Or(c.SelfTrade, o.SelfTrade)
 	if next.TimeInForce != book.GTD {
 		next.ExpireTime, next.ExpireByDate = 0, false
 	}
@@ -31,6 +32,7 @@ func (m *Market) restated(o *order) *order {
 func (m *Market) checkHandling(o *order) book.Reason {
 	in := m.instruments[string(o.Symbol)]
 	return cmp.Or(
+		when(o.SelfTrade > book.CancelBoth, book.UnsupportedInstruction),
 		when(o.PostOnly && !rests(o.OrdType, o.TimeInForce), book.ConflictingInstructions),
 		when(o.PostOnly && o.MinQty != 0, book.ConflictingInstructions),
 		when(o.ExpireTime != 0 && o.TimeInForce != book.GTD, book.ConflictingInstructions),
@@ -40,7 +42,7 @@ func (m *Market) checkHandling(o *order) book.Reason {
 		when(o.MinQty < 0, book.BadMinQty),
 		when(o.MaxFloor < 0 || weight(o) > book.MaxSlices, book.BadMaxFloor),
 		when(weight(o) > 1 && o.MaxFloor%in.lot != 0, book.BadMaxFloor),
-		when(o.TimeInForce == book.GTD && o.ExpireTime <= m.cmd.Time, book.BadExpiry),
+		when(m.overdue(o), book.BadExpiry),
 		when(o.PostOnly && len(o.makersAmong(in.resting)) > 0, book.WouldTake),
 	)
 }
@@ -58,11 +60,11 @@ func weight(orders ...*order) (sum int) {
 }
 
 // expire closes the GTD orders whose time has come.
-func (m *Market) expire() {
+func (m *Market) expire(byDate bool) {
 	var due []*order
 	for _, s := range m.sessions {
 		for _, o := range s.open {
-			if o.TimeInForce == book.GTD && o.ExpireTime <= m.cmd.Time {
+			if m.overdue(o) && o.ExpireByDate == byDate {
 				due = append(due, o)
 			}
 		}

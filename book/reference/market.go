@@ -4,8 +4,6 @@ package reference
 
 import (
 	"bytes"
-	"maps"
-	"slices"
 	"time"
 
 	"fixvenue/book"
@@ -19,19 +17,38 @@ type Market struct {
 	ticks, dayBegan int
 	instruments     map[string]*instrument
 	sessions        map[string]*session
+	calendar        book.Calendar
+	state, told     book.TradingState
+
+	killedFirms, killedSessions map[string]bool
+	busted                      map[book.TradeID]bool
 
 	events, orders, trades uint64
 
-	cmd       book.Command // the one being applied, with text of its own
-	out       []book.Event
-	triggered []*order
+	cmd     book.Command // the one being applied, with text of its own
+	out     []book.Event
+	control book.Control
 }
 
 type instrument struct {
-	tick    book.Price
-	lot     book.Qty
-	resting []*order // both sides, in time priority
-	waiting []*order // stops, likewise
+	symbol    []byte
+	tick      book.Price
+	lot       book.Qty
+	resting   []*order // both sides, in time priority
+	waiting   []*order // stops, likewise
+	triggered []*order // stops that are to enter as soon as it is open
+
+	book.Rules
+	last    book.Price
+	history []sale // since the automatic halt last started afresh
+
+	state, told book.TradingState
+	timedHalt   bool
+	haltedAt    book.Time
+	haltFor     time.Duration
+
+	published map[place]book.Level // nil unless it is watched
+	watchedAt int
 }
 
 // New returns an empty market with the standard bounds.
@@ -40,31 +57,37 @@ func New(shard int) *Market { return NewBounded(shard, book.StandardBounds()) }
 // NewBounded returns an empty market with bounds of its own.
 func NewBounded(shard int, bounds book.Bounds) *Market {
 	return &Market{
-		bounds: bounds, firstID: uint64(shard) * book.IDsPerShard, today: midnight(0),
+		bounds: bounds, firstID: uint64(shard) * book.IDsPerShard, today: time.Unix(0, 0),
 		instruments: map[string]*instrument{}, sessions: map[string]*session{},
+		killedFirms: map[string]bool{}, killedSessions: map[string]bool{}, busted: map[book.TradeID]bool{},
 	}
 }
 
 // Apply runs one command and appends its events to out. Their byte slices stay valid for good.
 func (m *Market) Apply(cmd *book.Command, out []book.Event) []book.Event {
-	m.cmd, m.out = *cmd, nil
+	m.cmd, m.control, m.out = *cmd, book.Control{}, nil
+	if cmd.Control != nil {
+		m.control = *cmd.Control
+	}
 	c := &m.cmd
 	for _, text := range []*[]byte{&c.Session, &c.Symbol, &c.ClOrdID, &c.OrigClOrdID, &c.StatusReqID, &c.Memo} {
 		*text = bytes.Clone(*text)
 	}
 	switch c.Kind {
-	case book.NewOrder, book.Cancel, book.Replace, book.Status:
+	case book.NewOrder, book.Cancel, book.Replace, book.Status, book.MassCancel, book.MassStatus:
 		m.request()
-	case book.List:
-		m.list()
+	case book.List, book.Amend, book.SetState, book.Kill, book.Revive, book.Bust, book.Copy:
+		m.operate()
+	case book.Watch, book.RenewWatch:
+		m.watch()
 	case book.Tick:
 		m.tick()
-		m.expire()
 	case book.Logon:
-		m.session().cancelOnDisconnect = c.CancelOnDisconnect
+		m.logon()
 	case book.Disconnect, book.Fence:
 		m.disconnect()
 	}
+	m.publishLevels()
 	if len(m.out) == 0 {
 		m.emit(book.Noted, book.Event{})
 	}
@@ -83,52 +106,16 @@ func (m *Market) Size() int {
 	return len(held)
 }
 
+var public = map[book.EventKind]bool{
+	book.Listed: true, book.Noted: true, book.Controlled: true, book.StateChanged: true,
+	book.Watched: true, book.Unwatched: true, book.LevelChanged: true, book.Printed: true,
+}
+
 func (m *Market) emit(kind book.EventKind, e book.Event) {
 	m.events++
 	e.Kind, e.Seq, e.Time, e.ExecID = kind, m.cmd.Seq, m.cmd.Time, book.ExecID(m.firstID+m.events)
+	if s := m.sessions[string(e.Session)]; s != nil && !public[kind] {
+		e.Firm = []byte(s.firm)
+	}
 	m.out = append(m.out, e)
 }
-
-func (m *Market) list() {
-	symbol := m.cmd.Symbol
-	if len(symbol) == 0 || len(symbol) > book.MaxSymbolLength {
-		m.emit(book.Listed, book.Event{Symbol: symbol, Reason: book.UnknownSymbol})
-		return
-	}
-	if m.instruments[string(symbol)] == nil {
-		m.instruments[string(symbol)] = &instrument{tick: max(m.cmd.TickSize, 1), lot: max(m.cmd.LotSize, 1)}
-	}
-	in := m.instruments[string(symbol)]
-	m.emit(book.Listed, book.Event{Symbol: symbol, TickSize: in.tick, LotSize: in.lot})
-}
-
-func (m *Market) tick() {
-	today := midnight(m.cmd.Time)
-	m.ticks++
-	rolled := today.After(m.today)
-	if rolled {
-		m.today, m.dayBegan = today, m.ticks
-	}
-	for _, compID := range slices.Sorted(maps.Keys(m.sessions)) {
-		s := m.sessions[compID]
-		for len(s.retired) > 0 && s.used[s.retired[0]].retired < min(m.dayBegan, m.ticks-m.bounds.GraceTicks) {
-			s.forgetOldest()
-		}
-		for _, o := range slices.Clone(s.open) {
-			if rolled && o.TimeInForce != book.GTC && o.TimeInForce != book.GTD && o.entered.Before(today) {
-				m.close(o, book.StatusExpired)
-				m.emit(book.Expired, o.Event)
-			}
-		}
-	}
-}
-
-func (m *Market) disconnect() {
-	s := m.session()
-	for s.cancelOnDisconnect && len(s.open) > 0 {
-		m.cancelUnasked(s.open[0], book.Disconnected)
-	}
-	s.cancelOnDisconnect = false
-}
-
-func midnight(t book.Time) time.Time { return time.Unix(0, int64(t)).Truncate(24 * time.Hour) }

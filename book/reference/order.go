@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"fixvenue/book"
+	"fixvenue/spec/decimal"
 )
 
 // order keeps its state as the event that would report it.
@@ -20,23 +21,47 @@ type order struct {
 
 func (m *Market) execute(o *order) {
 	in := m.instruments[string(o.Symbol)]
-	makers := o.makersAmong(in.resting)
-	short := o.CumQty == 0 && !enough(makers, min(o.MinQty, o.Qty))
-	if short || o.TimeInForce == book.FOK && !enough(makers, o.Qty) {
-		m.cancelUnasked(o, book.NoLiquidity)
-		return
+	barrier := in.barrier(o)
+	var stopped book.Reason
+	if o.CumQty == 0 && !m.enough(o, min(o.MinQty, o.Qty)) || o.TimeInForce == book.FOK && !m.enough(o, o.Qty) {
+		stopped = book.NoLiquidity
 	}
-	for ; o.LeavesQty > 0 && len(makers) > 0; makers = o.makersAmong(in.resting) {
-		m.trade(o, makers[0])
+	for stopped == 0 && o.LeavesQty > 0 {
+		makers := o.makersAmong(in.resting)
+		if len(makers) == 0 {
+			break
+		}
+		if stopped = barrier(makers[0].Price); stopped == 0 {
+			stopped = m.meet(in, o, makers[0])
+		}
+	}
+	if rests(o.OrdType, o.TimeInForce) {
+		stopped = cmp.Or(stopped, barrier(o.Price))
 	}
 	switch {
 	case o.LeavesQty == 0:
 		m.close(o, book.StatusFilled)
-	case rests(o.OrdType, o.TimeInForce):
+	case stopped == 0 && rests(o.OrdType, o.TimeInForce):
 		m.show(o)
 	default:
-		m.cancelUnasked(o, book.NoLiquidity)
+		m.cancelUnasked(o, cmp.Or(stopped, book.NoLiquidity))
 	}
+}
+
+// meet trades two orders if they may, and returns why the taker must stop, if it must.
+func (m *Market) meet(in *instrument, taker, maker *order) book.Reason {
+	switch prevention := m.prevention(taker, maker); {
+	case prevention == book.CancelNewest:
+		return book.SelfTradePrevented
+	case prevention != 0:
+		m.cancelUnasked(maker, book.SelfTradePrevented)
+		return when(prevention != book.CancelOldest, book.SelfTradePrevented)
+	case in.halts(in.history, sale{maker.Price, m.cmd.Time}):
+		m.halt(in)
+		return book.MarketHalted
+	}
+	m.trade(in, taker, maker)
+	return 0
 }
 
 // makersAmong returns the orders that o may trade with, in price-time priority.
@@ -58,37 +83,79 @@ func (o *order) makersAmong(resting []*order) []*order {
 	return makers
 }
 
-func enough(makers []*order, qty book.Qty) bool {
-	for _, maker := range makers {
-		qty -= min(qty, maker.LeavesQty)
+// enough plays an order's arrival on copies, a slice at a time, to see whether it would trade qty.
+func (m *Market) enough(o *order, qty book.Qty) bool {
+	if qty == 0 {
+		return true
 	}
-	return qty == 0
+	in := m.instruments[string(o.Symbol)]
+	barrier, history, seen := in.barrier(o), slices.Clone(in.history), map[book.OrderID]bool{}
+	shortSighted := isStop(o.OrdType) && (in.Collar != 0 || in.MaxValue != 0 || in.HaltMove != 0 || m.prevention(o, o) != 0)
+	var queue []*order
+	for _, maker := range o.makersAmong(in.resting) {
+		queue = append(queue, &order{Event: maker.Event, shown: maker.shown})
+	}
+	for qty > 0 && len(queue) > 0 {
+		maker, next := queue[0], sale{queue[0].Price, m.cmd.Time}
+		queue, seen[maker.OrderID] = queue[1:], true
+		switch prevention := m.prevention(o, maker); {
+		case barrier(maker.Price) != 0, shortSighted && len(seen) > book.MaxLookAhead:
+			return false
+		case prevention == book.CancelOldest:
+			continue
+		case prevention != 0, in.halts(history, next):
+			return false
+		}
+		slice := min(maker.shown, maker.LeavesQty)
+		qty, history = qty-slice, append(history, next)
+		if maker.LeavesQty, maker.shown = maker.LeavesQty-slice, maker.MaxFloor; maker.LeavesQty > 0 {
+			queue = o.makersAmong(append(queue, maker))
+		}
+	}
+	return qty <= 0
 }
 
-func (m *Market) trade(taker, maker *order) {
+func (m *Market) trade(in *instrument, taker, maker *order) {
 	m.trades++
-	qty := min(taker.LeavesQty, maker.LeavesQty, maker.shown)
+	qty, id := min(taker.LeavesQty, maker.LeavesQty, maker.shown), book.TradeID(m.firstID+m.trades)
 	maker.shown -= qty
 	for _, o := range []*order{taker, maker} {
-		o.CumQty += qty
+		o.count(maker.Price, qty)
 		o.LeavesQty -= qty
 		o.Status = book.StatusPartiallyFilled
 		if o.LeavesQty == 0 {
 			o.Status = book.StatusFilled
 		}
-		o.notional.Add(&o.notional, new(big.Int).Mul(big.NewInt(int64(maker.Price)), big.NewInt(int64(qty))))
-		rounded := new(big.Int).Add(&o.notional, big.NewInt(int64(o.CumQty/2)))
-		o.AvgPx = book.Price(rounded.Div(rounded, big.NewInt(int64(o.CumQty))).Int64())
-
 		e := o.Event
-		e.LastPx, e.LastQty, e.TradeID, e.Maker = maker.Price, qty, book.TradeID(m.firstID+m.trades), o == maker
+		e.LastPx, e.LastQty, e.TradeID, e.Maker = maker.Price, qty, id, o == maker
 		m.emit(book.Traded, e)
 	}
-	m.trigger(m.instruments[string(maker.Symbol)], maker.Price)
+	if in.published != nil {
+		m.emit(book.Printed, book.Event{Symbol: in.symbol, Side: publicSide(taker), LastPx: maker.Price, LastQty: qty, TradeID: id})
+	}
+	in.last = maker.Price
+	if in.HaltMove != 0 {
+		in.history = append(in.history, sale{maker.Price, m.cmd.Time})
+	}
+	m.trigger(in, maker.Price)
 	if maker.LeavesQty == 0 {
 		m.close(maker, book.StatusFilled)
 	} else if maker.shown == 0 {
 		m.show(maker)
+	}
+}
+
+// count adds a trade to an order's CumQty and AvgPx, or with a negative quantity takes it out.
+func (o *order) count(price book.Price, qty book.Qty) {
+	o.CumQty, o.AvgPx = o.CumQty+qty, 0
+	o.notional.Add(&o.notional, times(price, qty))
+	if o.CumQty == 0 || o.notional.Sign() <= 0 {
+		return
+	}
+	rounded := new(big.Int).Add(&o.notional, big.NewInt(int64(o.CumQty/2)))
+	o.AvgPx = decimal.Max
+	if rounded.Div(rounded, big.NewInt(int64(o.CumQty))).Cmp(big.NewInt(decimal.Max)) < 0 {
+		o.AvgPx = book.Price(rounded.Int64())
 	}
 }
 
@@ -109,6 +176,7 @@ func (m *Market) close(o *order, status book.OrdStatus) {
 	o.Status, o.LeavesQty, o.Waiting = status, 0, false
 	in, s := m.instruments[string(o.Symbol)], m.sessions[string(o.Session)]
 	in.resting, in.waiting, s.open = without(in.resting, o), without(in.waiting, o), without(s.open, o)
+	in.triggered = without(in.triggered, o)
 	m.retire(s, o.ClOrdID)
 }
 

@@ -16,15 +16,17 @@ func (m *Market) request() {
 	c, s := &m.cmd, m.session()
 	if len(c.Memo) > book.MaxMemoLength {
 		c.Memo = nil
-		if len(c.ClOrdID) > 0 && len(c.ClOrdID) <= book.MaxIDLength {
+		if named(c.ClOrdID) || c.Kind == book.MassStatus {
 			c.Fault = cmp.Or(c.Fault, book.MemoTooLong)
 		}
 	}
 	used := s.used[string(c.ClOrdID)]
 	switch {
+	case c.Kind == book.MassCancel || c.Kind == book.MassStatus:
+		m.mass(s)
 	case c.Kind == book.Status:
 		m.status(cmp.Or(s.byClOrdID(c.ClOrdID), s.byOrderID(c.OrderID)))
-	case len(c.ClOrdID) == 0 || len(c.ClOrdID) > book.MaxIDLength:
+	case !named(c.ClOrdID):
 		m.refuse(nil, cmp.Or(c.Fault, book.BadClOrdID))
 	case used == nil && c.Kind == book.NewOrder:
 		m.newOrder(s)
@@ -44,7 +46,7 @@ func (m *Market) request() {
 }
 
 func (m *Market) newOrder(s *session) {
-	o := &order{Event: m.echo(), entered: midnight(m.cmd.Time), refusal: m.checkOrder(s)}
+	o := &order{Event: m.echo(), entered: m.date(), refusal: m.checkOrder(s)}
 	s.used[string(o.ClOrdID)] = &use{order: o}
 	if o.refusal != 0 {
 		m.refuse(o, o.refusal)

@@ -23,6 +23,8 @@ func (m *Market) checkOrder(s *session) book.Reason {
 	}
 	return cmp.Or(
 		c.Fault,
+		when(m.killed(s), book.Killed),
+		closedDoors[in.told],
 		when(directions[c.Side] == 0, book.UnsupportedSide),
 		when(!ordTypes[c.OrdType] && !isStop(c.OrdType), book.UnsupportedOrdType),
 		when(!timesInForce[c.TimeInForce], book.UnsupportedTimeInForce),
@@ -30,8 +32,8 @@ func (m *Market) checkOrder(s *session) book.Reason {
 		when(hasPrice(c.OrdType), checkAmount(c.Price, in.tick, book.BadPrice, book.OffTick)),
 		when(c.MinQty > c.Qty, book.BadMinQty),
 		m.checkHandling(o),
-		when((isStop(c.OrdType) || rests(c.OrdType, c.TimeInForce)) &&
-			weight(s.open...)+weight(o) > m.bounds.OpenOrders, book.TooManyOpenOrders),
+		in.checkLimits(o, isStop(o.OrdType)),
+		when((isStop(c.OrdType) || rests(c.OrdType, c.TimeInForce)) && m.overfull(s, weight(o)), book.TooManyOpenOrders),
 	)
 }
 
@@ -54,7 +56,9 @@ func (m *Market) checkAmendment(o *order) book.Reason {
 		return reason
 	}
 	in, next := m.instruments[string(o.Symbol)], m.restated(o)
+	lowers := next.Qty < o.Qty && next.Price == o.Price && next.TimeInForce == o.TimeInForce && next.Handling == o.Handling
 	return cmp.Or(
+		when(!lowers || in.told != book.CancelOnly, closedDoors[in.told]),
 		when(c.TimeInForce != 0 && !timesInForce[c.TimeInForce] || !o.Waiting && !rests(o.OrdType, c.TimeInForce), book.UnsupportedTimeInForce),
 		checkAmount(c.Qty, in.lot, book.BadQty, book.OffLot),
 		when(hasPrice(o.OrdType), checkAmount(c.Price, in.tick, book.BadPrice, book.OffTick)),
@@ -62,13 +66,18 @@ func (m *Market) checkAmendment(o *order) book.Reason {
 		when(c.MinQty != 0 && c.MinQty != o.MinQty, book.BadMinQty),
 		when(isStop(o.OrdType) && !o.Waiting && next.StopPx != o.StopPx, book.BadStopPx),
 		m.checkHandling(next),
-		when(weight(m.session().open...)-weight(o)+weight(next) > m.bounds.OpenOrders, book.TooManyOpenOrders),
+		when(m.overfull(m.session(), weight(next)-weight(o)), book.TooManyOpenOrders),
+		when(!lowers, in.checkLimits(next, o.Waiting)),
 	)
 }
 
 func checkAmount[T book.Price | book.Qty](amount, step T, bad, offStep book.Reason) book.Reason {
-	return cmp.Or(when(amount <= 0 || amount > decimal.Max, bad), when(amount%step != 0, offStep))
+	return cmp.Or(when(!possible(amount), bad), when(amount%step != 0, offStep))
 }
+
+func possible[T book.Price | book.Qty](amount T) bool { return amount > 0 && amount <= decimal.Max }
+
+func named(clOrdID []byte) bool { return len(clOrdID) > 0 && len(clOrdID) <= book.MaxIDLength }
 
 func when(broken bool, reason book.Reason) book.Reason {
 	if broken {

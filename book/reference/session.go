@@ -1,17 +1,24 @@
 package reference
 
 import (
+	"cmp"
+
 	"fixvenue/book"
 )
 
 type session struct {
+	compID, firm string
+	book.Terms
 	cancelOnDisconnect bool
-	open               []*order        // oldest first
-	used               map[string]*use // by ClOrdID
-	retired            []string        // the ClOrdIDs that are no longer live, oldest first
+	away               bool // and its grace is running
+	leftAt             book.Time
+
+	open    []*order        // oldest first
+	used    map[string]*use // by ClOrdID
+	retired []string        // the ClOrdIDs that are no longer live, oldest first
 }
 
-// use is what a ClOrdID was used for: an order, or else a Cancel or a Replace that was refused.
+// use is what a ClOrdID was used for: an order, a MassCancel, or a Cancel or a Replace that was refused.
 type use struct {
 	order   *order
 	kind    book.CommandKind
@@ -22,14 +29,54 @@ type use struct {
 func (m *Market) session() *session {
 	compID := string(m.cmd.Session)
 	if m.sessions[compID] == nil {
-		m.sessions[compID] = &session{used: map[string]*use{}}
+		m.sessions[compID] = &session{compID: compID, used: map[string]*use{}}
 	}
 	return m.sessions[compID]
 }
 
+func (m *Market) logon() {
+	s := m.session()
+	s.cancelOnDisconnect, s.away, s.Grace = m.cmd.CancelOnDisconnect, false, 0
+	if m.cmd.Control != nil {
+		s.firm, s.Terms = m.control.Firm, m.control.Terms
+	}
+	m.cancelKilled()
+}
+
+func (m *Market) disconnect() {
+	s := m.session()
+	if s.cancelOnDisconnect && s.Grace > 0 {
+		s.away, s.leftAt = true, m.cmd.Time
+	} else if s.cancelOnDisconnect {
+		m.cancelAll(s, book.Disconnected)
+	}
+	s.cancelOnDisconnect = false
+}
+
+func (m *Market) cancelAll(s *session, reason book.Reason) {
+	for len(s.open) > 0 {
+		m.cancelUnasked(s.open[0], reason)
+	}
+}
+
+// overfull reports whether that much more weight would pass either bound on a session's open orders.
+func (m *Market) overfull(s *session, more int) bool {
+	total := weight(s.open...) + more
+	return more > 0 && (total > m.bounds.OpenOrders || s.OpenOrders > 0 && int64(total) > s.OpenOrders)
+}
+
+// prevention returns what keeps two orders from trading with each other, if anything does.
+func (m *Market) prevention(taker, maker *order) book.SelfTrade {
+	a, b := m.sessions[string(taker.Session)], m.sessions[string(maker.Session)]
+	if a != b && (a.firm == "" || a.firm != b.firm) {
+		return 0
+	}
+	return cmp.Or(taker.SelfTrade, a.DefaultSelfTrade)
+}
+
 func (m *Market) retire(s *session, clOrdID []byte) {
 	s.used[string(clOrdID)].retired = m.ticks
-	if midnight(m.cmd.Time).After(m.today) {
+	if m.date().After(m.today) {
 		s.used[string(clOrdID)].retired++
 	}
 	s.retired = append(s.retired, string(clOrdID))

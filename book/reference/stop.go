@@ -24,8 +24,13 @@ func (m *Market) enter(o *order) {
 		return
 	}
 	m.execute(o)
-	for len(m.triggered) > 0 {
-		o, m.triggered = m.triggered[0], m.triggered[1:]
+	m.runStops(in)
+}
+
+func (m *Market) runStops(in *instrument) {
+	for in.told == book.Open && len(in.triggered) > 0 {
+		o := in.triggered[0]
+		o.Waiting, in.triggered = false, in.triggered[1:]
 		m.emit(book.Triggered, o.Event)
 		m.execute(o)
 	}
@@ -39,7 +44,7 @@ func (m *Market) trigger(in *instrument, price book.Price) {
 		})
 		slices.SortStableFunc(reached, func(a, b *order) int { return direction * cmp.Compare(a.StopPx, b.StopPx) })
 		for _, o := range reached {
-			o.Waiting, in.waiting, m.triggered = false, without(in.waiting, o), append(m.triggered, o)
+			in.waiting, in.triggered = without(in.waiting, o), append(in.triggered, o)
 		}
 	}
 }
