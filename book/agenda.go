@@ -43,6 +43,15 @@ func (a *agenda) remove(t turn) {
 	a.findFirst()
 }
 
+func (a *agenda) all() (refs []store.Ref) {
+	if a.tree != nil {
+		for _, ref := range a.tree.Values() {
+			refs = append(refs, ref.(store.Ref))
+		}
+	}
+	return refs
+}
+
 func (a *agenda) findFirst() {
 	a.ref = 0
 	if node := a.tree.Left(); node != nil {

@@ -25,6 +25,7 @@ func (m *Market) bust(c *Control) Reason {
 			e = m.bustForgotten(leg)
 		}
 		e.LastPx, e.LastQty, e.TradeID, e.Maker = leg.LastPx, leg.LastQty, leg.TradeID, leg.Maker
+		e.Count = int64(leg.ExecID)
 	}
 	return 0
 }

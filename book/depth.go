@@ -1,6 +1,9 @@
 package book
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // Level is what shows at one price. It leaves out icebergs' hidden quantity, and stops that are waiting.
 type Level struct {
@@ -18,10 +21,18 @@ func (m *Market) Depth(symbol []byte, levels int) (bids, asks []Level) {
 	return in.bids.depth(levels), in.asks.depth(levels)
 }
 
-// Resting yields an instrument's bids and then its asks in priority order, each as a StatusReported event with no Seq,
-// Time or ExecID. It includes hidden quantity, so it is not for members. The loop must not call Apply.
-func (m *Market) Resting(symbol []byte) iter.Seq[Event] {
-	return func(yield func(Event) bool) {
+// State returns what holds for an instrument, all causes together.
+func (m *Market) State(symbol []byte) (state TradingState, listed bool) {
+	if in := m.instruments.find(symbol); in != nil {
+		return in.effective, true
+	}
+	return 0, false
+}
+
+// Resting yields an instrument's bids and then its asks in priority order, each with the quantity that it shows.
+// An order is a StatusReported event with no Seq, Time or ExecID. The loop must not call Apply.
+func (m *Market) Resting(symbol []byte) iter.Seq2[Event, Qty] {
+	return func(yield func(Event, Qty) bool) {
 		in := m.instruments.find(symbol)
 		if in == nil {
 			return
@@ -29,14 +40,33 @@ func (m *Market) Resting(symbol []byte) iter.Seq[Event] {
 		for _, d := range [...]*ladder{&in.bids, &in.asks} {
 			for l := d.best; l != &d.end; l = l.behind {
 				for _, o := range m.from(l.queue.head, inLevel) {
-					e := Event{Kind: StatusReported}
-					if m.describe(&e, o); !yield(e) {
+					if !yield(m.view(o), o.leavesQty()-m.hidden(o)) {
 						return
 					}
 				}
 			}
 		}
 	}
+}
+
+// Waiting returns an instrument's stop orders as Resting would: those that a halt holds, the buys, and then the sells,
+// each in the order in which they would enter.
+func (m *Market) Waiting(symbol []byte) []Event {
+	in := m.instruments.find(symbol)
+	if in == nil {
+		return nil
+	}
+	var stops []Event
+	for _, ref := range slices.Concat(in.heldStops.all(), in.asks.stops.all(), in.bids.stops.all()) {
+		stops = append(stops, m.view(m.orders.At(ref)))
+	}
+	return stops
+}
+
+func (m *Market) view(o *order) Event {
+	e := Event{Kind: StatusReported}
+	m.describe(&e, o)
+	return e
 }
 
 func (d *ladder) depth(most int) []Level {

@@ -41,7 +41,7 @@ type Event struct {
 	TickSize Price
 	LotSize  Qty
 
-	Count   int64       // of orders, or on Watched of levels
+	Count   int64       // of orders, or on Watched of levels; on Busted, the ExecID of the fill
 	Mass    bool        // a StatusReported for a MassStatus, whose name is in StatusReqID
 	Answers CommandKind // Controlled
 	Control *Control    // Listed, StateChanged and Controlled
@@ -62,7 +62,7 @@ const (
 	ReplaceRejected EventKind = 8
 	StatusReported  EventKind = 9
 	Listed          EventKind = 10 // an instrument as it stands, whether or not the List was news
-	Noted           EventKind = 11 // a command that had nothing else to say
+	Noted           EventKind = 11 // a Logon, a Probe (with its Memo), or a command that had nothing else to say
 	Triggered       EventKind = 12 // a trade has reached a stop order, which is about to enter the book
 
 	// A shard's answer to a MassCancel follows its Canceled events. It has their Count, or a Reason.

@@ -34,7 +34,7 @@ func (f *feed) follow(t *testing.T, market *book.Market, events []book.Event) {
 		}
 	}
 	for symbol, rebuilt := range *f {
-		if depth, orders := depthOf(market, symbol), ordersOf(market, symbol); !maps.Equal(rebuilt, depth) || !rebuilt.couldShow(orders) {
+		if depth, orders := depthOf(market, symbol), ordersOf(market, symbol); !maps.Equal(rebuilt, depth) || !maps.Equal(rebuilt, orders) {
 			t.Fatalf("%s was rebuilt as %v; its depth is %v, and its orders sum to %v", symbol, rebuilt, depth, orders)
 		}
 	}
@@ -54,11 +54,6 @@ func (d display) change(t *testing.T, e *book.Event) {
 	}
 }
 
-// couldShow reports whether d has the same orders as a display that hides nothing, and no more quantity.
-func (d display) couldShow(whole display) bool {
-	return maps.EqualFunc(d, whole, func(shown, all book.Level) bool { return shown.Orders == all.Orders && shown.Qty <= all.Qty })
-}
-
 func depthOf(market *book.Market, symbol string) display {
 	d := display{}
 	bids, asks := market.Depth([]byte(symbol), 0)
@@ -70,9 +65,9 @@ func depthOf(market *book.Market, symbol string) display {
 
 func ordersOf(market *book.Market, symbol string) display {
 	d := display{}
-	for e := range market.Resting([]byte(symbol)) {
+	for e, shown := range market.Resting([]byte(symbol)) {
 		at := place{e.Side == book.Buy, e.Price}
-		d[at] = book.Level{Qty: d[at].Qty + min(e.LeavesQty, decimal.Max-d[at].Qty), Orders: d[at].Orders + 1}
+		d[at] = book.Level{Price: e.Price, Qty: d[at].Qty + min(shown, decimal.Max-d[at].Qty), Orders: d[at].Orders + 1}
 	}
 	return d
 }

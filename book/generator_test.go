@@ -47,7 +47,7 @@ func (g *generator) next() book.Command {
 		g.mass(&cmd)
 	case g.oneIn(g.rarity):
 		g.now += pick(g, 0, book.Time(13*time.Hour))
-		cmd.Kind, cmd.CancelOnDisconnect = pick(g, book.Logon, book.Logon, book.Disconnect, book.Fence, 99), !g.oneIn(3)
+		cmd.Kind, cmd.CancelOnDisconnect = pick(g, book.Logon, book.Logon, book.Disconnect, book.Fence, book.Probe, 99), !g.oneIn(3)
 		cmd.Control = g.terms()
 	case g.oneIn(20):
 		cmd.Kind, cmd.Control = book.Tick, g.schedule()

@@ -14,7 +14,9 @@ type standing struct {
 	killed             bool // by name; its firm may be killed too
 }
 
+// logon starts with an event for nobody, so that a session's firm never changes within a run of its events.
 func (m *Market) logon(cmd *Command) {
+	m.emit(Noted)
 	s := m.session(cmd.Session)
 	s.cancelOnDisconnect, s.graceEnds, s.Grace = cmd.CancelOnDisconnect, 0, 0
 	if c := cmd.Control; c != nil {

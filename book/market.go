@@ -98,6 +98,8 @@ func (m *Market) Apply(cmd *Command, out []Event) []Event {
 		m.watch(cmd)
 	case Tick:
 		m.tick(cmd.control().Calendar)
+	case Probe:
+		m.emit(Noted).Memo = cmd.memo()
 	case Logon:
 		m.logon(cmd)
 	case Disconnect, Fence:

@@ -37,6 +37,7 @@ func (m *Market) bust(answer *book.Event) {
 		}
 		e := o.Event
 		e.LastPx, e.LastQty, e.TradeID, e.Maker = leg.LastPx, leg.LastQty, id, leg.Maker
+		e.Count = int64(leg.ExecID)
 		m.emit(book.Busted, e)
 	}
 }

@@ -82,6 +82,10 @@ func (m *Market) Apply(cmd *book.Command, out []book.Event) []book.Event {
 		m.watch()
 	case book.Tick:
 		m.tick()
+	case book.Probe:
+		if len(c.Memo) <= book.MaxMemoLength {
+			m.emit(book.Noted, book.Event{Memo: c.Memo})
+		}
 	case book.Logon:
 		m.logon()
 	case book.Disconnect, book.Fence:

@@ -35,6 +35,7 @@ func (m *Market) session() *session {
 }
 
 func (m *Market) logon() {
+	m.emit(book.Noted, book.Event{})
 	s := m.session()
 	s.cancelOnDisconnect, s.away, s.Grace = m.cmd.CancelOnDisconnect, false, 0
 	if m.cmd.Control != nil {
