@@ -98,6 +98,15 @@ func (e *Engine) noteNews(memo []byte) {
 	}
 }
 
+// CutoverIn returns the cutover that a Probe's Memo announces, if any. It has no From.
+func CutoverIn(memo []byte) (Cutover, bool) {
+	var n news
+	if json.Unmarshal(memo, &n) != nil || n.Cutover == nil {
+		return Cutover{}, false
+	}
+	return *n.Cutover, true
+}
+
 func (h *History) add(c Cutover, deposed book.Epoch) {
 	at, _ := slices.BinarySearchFunc(h.Cutovers, c.Epoch, func(c Cutover, epoch book.Epoch) int { return cmp.Compare(c.Epoch, epoch) })
 	if at > 0 && h.Cutovers[at-1].Epoch == deposed {

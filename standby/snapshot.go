@@ -12,17 +12,12 @@ import (
 )
 
 // snapshot is the book frozen between two records. It is stored as a line of JSON, then the book's own format.
-// The line has the fields of readers and of recollection.
+// The line has the fields of sequencer.Readers and of recollection.
 type snapshot struct {
 	readers []byte
 	recollection
 	image *book.Image
 	last  book.EventNum
-}
-
-type readers struct {
-	Commands *sequencer.CommandReader
-	Events   *sequencer.EventReader // at or before the book's last event
 }
 
 // recollection is what a replica keeps for operators. It is encoded beside the matching goroutine.
@@ -41,7 +36,7 @@ func (e *Engine) considerSnapshot() error {
 	if e.epoch == 0 || e.saving || e.unsaved < max(e.SnapshotEvery, e.market.Size(), len(e.tapes)*MaxTrades) {
 		return nil
 	}
-	header, err := json.Marshal(readers{&e.commands, &e.published})
+	header, err := json.Marshal(&sequencer.Readers{Commands: e.commands, Events: e.published})
 	if err != nil {
 		return err
 	}
@@ -95,10 +90,11 @@ func (e *Engine) restore(r io.Reader) error {
 	if err != nil {
 		return err
 	}
-	header := struct {
-		readers
+	var header struct {
+		sequencer.Readers
 		recollection
-	}{readers{&sequencer.CommandReader{}, &sequencer.EventReader{}}, recollection{Tapes: tapes{}}}
+	}
+	header.Tapes = tapes{}
 	if err := json.Unmarshal(line, &header); err != nil {
 		return err
 	}
@@ -106,7 +102,7 @@ func (e *Engine) restore(r io.Reader) error {
 	if err != nil {
 		return err
 	}
-	e.market, e.commands, e.published = market, *header.Commands, *header.Events
+	e.market, e.commands, e.published = market, header.Commands, header.Events
 	e.history, e.tapes = header.History, header.Tapes
 	return nil
 }

@@ -14,11 +14,7 @@ type View struct {
 }
 
 // Level is what shows at one price.
-type Level struct {
-	Price  book.Price
-	Qty    book.Qty
-	Orders int64
-}
+type Level = book.Level
 
 // MaxLevels bounds how long a view can keep the book from matching.
 const MaxLevels = 100
@@ -29,6 +25,7 @@ func (e *Engine) View(ctx context.Context, symbol string, levels int) (View, err
 	var view View
 	err := e.look(ctx, func() {
 		view = View{Seq: e.commands.Seq, Trades: e.tapes.latest(symbol)}
+		view.Bids, view.Asks = e.market.Depth([]byte(symbol), min(max(levels, 1), MaxLevels))
 	})
 	if err != nil {
 		return View{}, err
