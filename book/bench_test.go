@@ -21,6 +21,8 @@ func BenchmarkApply(b *testing.B) {
 		{"mixed/live=1000000", func(d *driver) func() { return mixed(d, million) }},
 		{"mixed/live=1000/scattered-ids", func(d *driver) func() { d.scatter = true; return mixed(d, 1000) }},
 		{"mixed/live=1000/stops=100000", func(d *driver) func() { distantStops(d, 100_000); return mixed(d, 1000) }},
+		{"mixed/live=1000/controls", func(d *driver) func() { idleControls(d); return mixed(d, 1000) }},
+		{"mixed/live=1000/watched", func(d *driver) func() { d.watch(); return mixed(d, 1000) }},
 		{"round-trips", roundTrips},
 		{"replace-chain", replaceChain},
 	} {
@@ -65,6 +67,41 @@ func BenchmarkSweep(b *testing.B) {
 				d.order(book.Sell, 1, million, book.FOK)
 			}
 		})
+	}
+}
+
+func BenchmarkMassCancel(b *testing.B) {
+	const orders = 100_000
+	for name, symbol := range map[string][]byte{"all": nil, "symbol": loadSymbols[0]} {
+		b.Run(name, func(b *testing.B) {
+			d := newDriver(book.StandardBounds())
+			for b.Loop() {
+				b.StopTimer()
+				d.cmd.Symbol = loadSymbols[0]
+				for i := range orders {
+					d.order(book.Buy, book.Price(1+i%1000), 1, book.Day)
+				}
+				d.cmd.Symbol, d.cmd.Side = symbol, 0
+				b.StartTimer()
+				if d.send(book.MassCancel); len(d.events) != orders+1 {
+					b.Fatalf("%d events", len(d.events))
+				}
+			}
+		})
+	}
+}
+
+// Each step is an order and a mass cancel of it, by a session that has a million in another instrument.
+func BenchmarkNarrowMassCancel(b *testing.B) {
+	d := millionBids(1000)
+	d.amend(book.Cancel, 1, book.Buy)
+	d.cmd.Symbol = loadSymbols[1]
+	d.send(book.MassStatus)
+	for b.Loop() {
+		d.order(book.Buy, 1, 1, book.Day)
+		if d.send(book.MassCancel); len(d.events) != 2 {
+			b.Fatalf("%d events", len(d.events))
+		}
 	}
 }
 

@@ -2,7 +2,6 @@ package book_test
 
 import (
 	"flag"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -93,9 +92,7 @@ func FuzzApply(f *testing.F) {
 func TestDroppedLevelsLeaveTheRestInOrder(t *testing.T) {
 	const levels = 3000
 	p := newPair(t, book.StandardBounds())
-	apply := func(format string, values ...any) []book.Event {
-		return p.apply(parseCommand(t, fmt.Sprintf(format, values...), 0))
-	}
+	apply := p.say
 	apply("- list")
 	for price := 1; price <= levels; price++ {
 		apply("A new o%d sell 1@%[1]d", price)
@@ -144,6 +141,8 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 		"round trips":   roundTrips,
 		"mixed":         func(d *driver) func() { return mixed(d, 1000) },
 		"replace chain": replaceChain,
+		"controlled":    func(d *driver) func() { idleControls(d); return mixed(d, 1000) },
+		"watched":       func(d *driver) func() { d.watch(); return mixed(d, 1000) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			const remembered = 2000

@@ -76,6 +76,7 @@ func parseCommand(t testing.TB, line string, now book.Time) book.Command {
 		key, value, isSetting := strings.Cut(word, "=")
 		qty, price, isAmount := strings.Cut(word, "@")
 		switch {
+		case isSetting && parseControl(t, &cmd, key, value):
 		case isSetting:
 			parseSetting(t, &cmd, key, value)
 		case isAmount:
@@ -116,6 +117,10 @@ func parseSetting(t testing.TB, cmd *book.Command, key, value string) {
 		cmd.Time = instant(t, value)
 	case "until":
 		cmd.ExpireTime = instant(t, value)
+	case "date":
+		cmd.ExpireTime, cmd.ExpireByDate = instant(t, value), true
+	case "prevent":
+		spelled(selfTrades, value, &cmd.SelfTrade)
 	default:
 		*texts[key] = []byte(value)
 	}
@@ -138,6 +143,7 @@ func formatEvent(e *book.Event) string {
 	add(len(e.OrigClOrdID) > 0, "orig=%s", e.OrigClOrdID)
 	add(e.OrderID != 0, "id=%d", e.OrderID-firstID)
 	add(len(e.Symbol) > 0 && string(e.Symbol) != "X", "sym=%s", e.Symbol)
+	add(e.Kind == book.StateChanged && len(e.Symbol) == 0, "shard")
 	add(true, "%s", sides[e.Side])
 	add(e.Qty != 0 || e.Price != 0, "%d@%d", e.Qty, e.Price)
 	add(true, "%s", ordTypes[e.OrdType])
@@ -156,6 +162,8 @@ func formatEvent(e *book.Event) string {
 	add(len(e.Memo) > 0, "memo=%s", e.Memo)
 	add(len(e.StatusReqID) > 0, "req=%s", e.StatusReqID)
 	add(e.TickSize != 0 || e.LotSize != 0, "tick=%d lot=%d", e.TickSize, e.LotSize)
+	add(e.SelfTrade != 0, "prevent=%s", selfTrades[e.SelfTrade])
+	formatControl(e, add)
 	line := strings.Join(strings.Fields(strings.Join(words, " ")), " ")
 	return strings.ReplaceAll(line, largest, "MAX")
 }

@@ -20,6 +20,8 @@ func sample(t testing.TB) []byte {
 		"- list", "A logon cancel-on-disconnect", "A new a buy 5@10 memo=m", "B new b buy 5@10 gtc",
 		"A replace c orig=a 6@10", "B new d sell 7@9", "B cancel e orig=z", "B new f sym=Q", "A new g sell 1@11",
 		"A new h sell 4@12 post-only floor=2 gtd until=1s", "B new i buy 2@12 stop-limit stop=11 floor=1",
+		"- list sym=Y ref=10 collar=5000 move=1000 window=1m for=1s", "- watch sym=Y", "- kill firm=G", "C logon firm=F grace=1s default=both",
+		"C new j sym=Y buy 1@11", "A new k sym=Y sell 1@11", "B mass-cancel l sym=Y",
 	} {
 		cmd := parseCommand(t, line, 0)
 		market.Apply(&cmd, nil)

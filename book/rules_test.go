@@ -40,11 +40,17 @@ func runTranscript(t *testing.T, want []string) {
 	}
 	pair := newPair(t, bounds)
 	var now book.Time
+	var history []book.Event
 	apply := func(line string) []book.Event {
 		pair.market = restore(t, snapshot(t, pair.market.Freeze()))
 		cmd := parseCommand(t, line, now)
 		now = cmd.Time
-		return pair.apply(cmd)
+		if cmd.Kind == book.Bust {
+			cmd.Control.Legs = legs(history, cmd.Control.TradeID)
+		}
+		events := pair.apply(cmd)
+		history = append(history, events...)
+		return events
 	}
 	apply("- list sym=X")
 	apply("- list sym=Y")

@@ -3,6 +3,7 @@ package book_test
 import (
 	"encoding/binary"
 	"math/rand/v2"
+	"time"
 
 	"fixvenue/book"
 )
@@ -132,6 +133,22 @@ func distantStops(d *driver, count int) {
 		d.order(book.Buy, 0, 1, book.GTD)
 	}
 	d.cmd = plain
+}
+
+// idleControls turns on every control, with limits that no flow reaches. Each session is a firm.
+func idleControls(d *driver) {
+	d.market.Apply(&book.Command{Kind: book.Amend, Symbol: loadSymbols[0], Control: &book.Control{Rules: book.Rules{
+		Collar: 1000, ReferencePx: million, MaxQty: million, MaxValue: million, HaltMove: 1000, HaltWindow: time.Minute,
+	}}}, nil)
+	for _, s := range loadSessions {
+		terms := book.Terms{Grace: time.Second, OpenOrders: million}
+		d.market.Apply(&book.Command{Kind: book.Logon, Session: s, CancelOnDisconnect: true, Control: &book.Control{Firm: string(s), Terms: terms}}, nil)
+	}
+	d.market.Apply(&book.Command{Kind: book.Kill, Control: &book.Control{Firm: "another"}}, nil)
+}
+
+func (d *driver) watch() {
+	d.market.Apply(&book.Command{Kind: book.Watch, Symbol: loadSymbols[0]}, nil)
 }
 
 // replaceChain returns the next step of one order that is moved for ever, with a long memo.
