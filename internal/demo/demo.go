@@ -33,6 +33,9 @@ var cast = []role{
 	{"SIM-RETAIL", "SIM-ROWAN", fix.FIX42, false, 1.5},
 }
 
+// pace is how often each trader has the chance to act.
+const pace = 20 * time.Millisecond
+
 // Market is the simulated traders of one venue.
 type Market struct {
 	compID      string
@@ -85,7 +88,6 @@ func (m *Market) Run(ctx context.Context, address string) error {
 	}
 	defer floor.initiator.Stop()
 
-	const pace = 20 * time.Millisecond
 	ticks := time.NewTicker(pace)
 	defer ticks.Stop()
 	mood := drift{spread: 0.3, memory: 15 * time.Second}

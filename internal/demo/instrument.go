@@ -40,11 +40,11 @@ func (in *instrument) price(side book.Side, behind int, now time.Time, random *r
 	return book.Price(max(1, int64(min(ticks, float64(decimal.Max/in.Tick))))) * in.Tick
 }
 
-// qty is worth about value, in a round number of lots within the instrument's limits.
+// qty is worth about value, in a round number of lots within the instrument's limits, with room for the price to move.
 func (in *instrument) qty(value float64, price book.Price) book.Qty {
 	lot := float64(in.Lot)
 	lotValue := float64(price) / decimal.One * lot
-	lots := min(value*decimal.One/lotValue, float64(cmp.Or(in.MaxQty, decimal.Max))/lot, float64(cmp.Or(in.MaxValue, decimal.Max))/lotValue)
+	lots := min(value*decimal.One/lotValue, float64(cmp.Or(in.MaxQty, decimal.Max))/lot, 0.9*float64(cmp.Or(in.MaxValue, decimal.Max))/lotValue)
 	lots = max(lots, 1)
 	round := math.Pow(10, math.Floor(math.Log10(lots)))
 	return book.Qty(math.Floor(lots/round)*round) * in.Lot

@@ -97,7 +97,7 @@ func (t *trader) quote(in *instrument, side book.Side, now time.Time) *order {
 	if i := slices.IndexFunc(rungs, func(o *order) bool { return side == book.Buy && o.price > best || side == book.Sell && o.price < best }); i >= 0 {
 		o = rungs[i]
 	}
-	if o.waiting {
+	if o.waiting || o.expires.Sub(now) < time.Second {
 		return nil
 	}
 	o.waiting = true
