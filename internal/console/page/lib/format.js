@@ -17,6 +17,9 @@ export function decimal(text, step = '') {
   return units.replace(/\B(?=(\d{3})+$)/g, ',') + (places && '.' + places);
 }
 
+// size is for a narrow column.
+export const size = (text, step) => (Number(text) >= 100_000 ? compact(Number(text)) : decimal(text, step));
+
 export function duration(ms) {
   if (ms == null) return none;
   if (ms === 0) return '0';

@@ -1,10 +1,21 @@
 import { at } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { live } from '../lib/feeds.js';
-import { decimal, none } from '../lib/format.js';
+import { decimal, none, size } from '../lib/format.js';
 import { empty, table } from '../lib/widgets.js';
 
-export const bookOf = instrument => live(at`/instruments/${instrument.symbol}/book`);
+// A book also gathers the last price of each second, for as long as it is shown.
+function merge(known, fresh) {
+  const prices = new Map(known?.prices);
+  for (const trade of fresh.trades.toReversed()) {
+    const second = Math.floor(Date.parse(trade.time) / 1000) * 1000;
+    if (!trade.busted) prices.set(second, trade);
+    else if (prices.get(second)?.trade_id === trade.trade_id) prices.delete(second);
+  }
+  return { ...fresh, prices: [...prices].sort(([a], [b]) => a - b).slice(-300) };
+}
+
+export const bookOf = instrument => live(at`/instruments/${instrument.symbol}/book`, { merge });
 
 export const sideTone = trade => (trade.busted ? 'dim busted' : trade.side === 'buy' ? 'good' : 'bad');
 
@@ -31,7 +42,7 @@ export function ladder({ tick, lot }, book, { levels, orders }) {
     const align = name === 'Bid' ? '' : 'number';
     const columns = [
       orders && ['Orders', level => level.orders, `dim ${align}`],
-      ['Size', level => decimal(level.quantity, lot), orders ? 'number' : align],
+      ['Size', level => (orders ? decimal : size)(level.quantity, lot), orders ? 'number' : align],
       [name, level => [bar(level), decimal(level.price, tick)], `${tone} price ${name === 'Bid' ? 'number' : ''}`],
     ];
     return h('div', { class: name.toLowerCase() }, table(name === 'Bid' ? columns : columns.reverse(), rows));

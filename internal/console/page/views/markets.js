@@ -1,3 +1,4 @@
+import { chart } from '../lib/chart.js';
 import { operator } from '../lib/control.js';
 import { h } from '../lib/dom.js';
 import { live, redraw } from '../lib/feeds.js';
@@ -29,6 +30,7 @@ export function markets({ symbol }) {
       rows.length === 0 && empty('No instrument matches.')),
     chosen ? [
       summary(chosen, instruments, book),
+      prices(chosen, book),
       panel('depth', 'Depth', null, ladder(chosen, book, { levels: 20, orders: true })),
       tape(chosen, book),
     ] : panel('summary', 'Instrument', null, empty(`${symbol} is not listed.`)),
@@ -49,6 +51,14 @@ function summary(i, instruments, book) {
       ['Tick', i.tick], ['Lot', decimal(i.lot)], ['Price collar', i.collar ?? none], ['Reference price', decimal(i.reference_price)],
       ['Largest quantity', decimal(i.max_quantity)], ['Largest value', decimal(i.max_value)], ['Halts on a move of', halt ?? none],
     ]));
+}
+
+function prices({ symbol, tick }, book) {
+  const points = book?.prices.map(([time, trade]) => ({ time, price: Number(trade.price) })) ?? [];
+  const series = [{ tone: 'info', value: point => point.price, area: true }];
+  const format = price => decimal(price.toFixed(tick.split('.')[1]?.length ?? 0));
+  return panel('prices', 'Price', null,
+    points.length > 0 ? chart({ name: `Price of ${symbol}`, points, series, format, tick: Number(tick) }) : book && empty('No recent trades.'));
 }
 
 // The tape stands still while it is pointed at or tabbed into, so that Bust is pressed on the trade that was meant.

@@ -2,7 +2,7 @@ import { query } from '../lib/api.js';
 import { chart, legend } from '../lib/chart.js';
 import { h } from '../lib/dom.js';
 import { live } from '../lib/feeds.js';
-import { clock, compact, count, decimal, duration, none, words } from '../lib/format.js';
+import { clock, compact, count, decimal, duration, size, words } from '../lib/format.js';
 import { to } from '../lib/route.js';
 import { badge, panel, table } from '../lib/widgets.js';
 import { bookOf, ladder, lastPrice, pinned, sideTone } from './book.js';
@@ -39,7 +39,7 @@ export function overview() {
     plot('latency', 'Latency, request to answer', latency, duration),
     h('div.books', market && pinned(market.instruments).map(card)),
     sessions && busiest(sessions),
-    h('div.side', status && shards(status), cutovers(clock), alerts()),
+    h('div.side', alerts(), status && shards(status), cutovers(clock)),
   ];
 }
 
@@ -63,7 +63,7 @@ function card(instrument) {
     h('header', h('h2', h('a', { href: to('markets', { symbol }) }, symbol)), state === 'open' ? lastPrice(instrument, book) : stateBadge(state)),
     h('div.body', ladder(instrument, book, { levels: 6 })),
     h('div.prints', book?.trades.slice(0, 3).map(t =>
-      h('div', h('span.dim', clock(t.time)), h('span', decimal(t.quantity, lot)), h('span', { class: sideTone(t) }, decimal(t.price, tick))))));
+      h('div', h('span.dim', clock(t.time)), h('span', size(t.quantity, lot)), h('span', { class: sideTone(t) }, decimal(t.price, tick))))));
 }
 
 const fullest = s => s.limits.filter(l => !l.breaker).reduce((most, l) => (l.used > (most?.used ?? -1) ? l : most), null);
