@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"fixvenue/config"
+	"fixvenue/internal/admin"
 	"fixvenue/spec/decimal"
 )
 
@@ -15,6 +17,7 @@ import (
 type greeting struct {
 	cfg       *config.Venue
 	members   []config.Session // without the simulated traders
+	link      string           // signs in to the console; empty if it must not be shown
 	simulated bool
 	afterDemo bool // a demo was the last to use data_dir
 }
@@ -39,8 +42,10 @@ func (g greeting) print(out io.Writer, fixAddress, adminAddress string) {
 		log += " (it holds a demo's orders and trades; a real venue needs a data_dir of its own)"
 	}
 	text.WriteString("fixvenue is ready.\n\n")
+	url := admin.URL(cfg.Admin, adminAddress)
+	row("Console", "%s", cmp.Or(g.link, url+" (`fixvenue console` prints a link that signs in)"))
 	row("FIX", "%s (TargetCompID %s%s)", fixAddress, cfg.CompID, transport)
-	row("Health", "http://%s/readyz", adminAddress)
+	row("Health", "%s/readyz", url)
 	row("Sessions", "%s", some(g.members, func(s config.Session) string { return s.CompID + " (" + s.Version.String() + ")" }))
 	if g.simulated {
 		row("Simulated", "%s", some(cfg.Sessions[len(g.members):], func(s config.Session) string { return s.CompID }))

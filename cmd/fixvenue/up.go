@@ -1,8 +1,11 @@
 package main
 
 import (
+	"os"
+
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/term"
 
 	"fixvenue/config"
 	"fixvenue/internal/demo"
@@ -10,12 +13,16 @@ import (
 )
 
 func upCommand() *cobra.Command {
-	var simulate bool
+	var (
+		simulate bool
+		logs     logFlags
+	)
 	cmd := &cobra.Command{
 		Use:   "up",
 		Short: "Run a whole venue in this process",
 		Long: `Run a gateway, and an active and a standby engine for each shard. The log and etcd are
-embedded, under data_dir, unless the configuration names Kafka and etcd.
+embedded, under data_dir, unless the configuration names Kafka and etcd. It prints a link that signs in
+to the console.
 
 --demo adds simulated traders, on sessions of their own. It needs a venue on loopback, without TLS,
 Kafka, etcd or Redis, and a data_dir in which nothing but a demo has run.
@@ -28,14 +35,15 @@ SIGTERM or Ctrl-C answers the requests in flight, logs the members out and flush
 			if err != nil {
 				return err
 			}
-			return runUp(cmd, cfg, simulate)
+			return runUp(cmd, cfg, logs, simulate)
 		},
 	}
 	cmd.Flags().BoolVar(&simulate, "demo", false, "add simulated traders, who make a market in every instrument")
+	logs.addTo(cmd)
 	return cmd
 }
 
-func runUp(cmd *cobra.Command, cfg *config.Venue, simulate bool) (err error) {
+func runUp(cmd *cobra.Command, cfg *config.Venue, logs logFlags, simulate bool) (err error) {
 	hello := greeting{cfg: cfg, members: cfg.Sessions, simulated: simulate}
 	var market *demo.Market
 	if simulate {
@@ -46,7 +54,8 @@ func runUp(cmd *cobra.Command, cfg *config.Venue, simulate bool) (err error) {
 		_ = demo.Claim(cfg.DataDir) // the built-in venue is a demo too, unless it has come upon another's records
 	}
 	parts, ctx := errgroup.WithContext(cmd.Context())
-	v := venue.Venue{Config: cfg, Logger: newLogger(cmd), Ready: func(fixAddress, adminAddress string) {
+	v := venue.Venue{Config: cfg, Logger: logs.logger(cmd)}
+	v.Ready = func(fixAddress, adminAddress string) {
 		switch {
 		case simulate:
 			parts.Go(func() error { return market.Run(ctx, fixAddress) })
@@ -57,8 +66,20 @@ func runUp(cmd *cobra.Command, cfg *config.Venue, simulate bool) (err error) {
 				parts.Go(func() error { return err })
 			}
 		}
+		if simulate || !isLogged(os.Stdout, cfg.Admin) {
+			hello.link = v.SignInLink(adminAddress)
+		}
+		if logs.format == "json" {
+			v.Logger.Info("ready", "node", v.Name, "admin", adminAddress, "fix", fixAddress)
+		}
 		hello.print(cmd.OutOrStdout(), fixAddress, adminAddress)
-	}}
+	}
 	parts.Go(func() error { return v.Run(ctx) })
 	return parts.Wait()
+}
+
+// isLogged reports whether a link that signs in could be read by others: in systemd's journal, or in the log
+// of a container, whose admin port is never on loopback.
+func isLogged(out *os.File, port config.Admin) bool {
+	return !term.IsTerminal(int(out.Fd())) && (os.Getenv("JOURNAL_STREAM") != "" || !config.IsLoopback(port.Listen))
 }
