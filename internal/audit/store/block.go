@@ -14,22 +14,23 @@ import (
 
 // block describes a run of records, so that a search can pass over it, or read it without those before it.
 type block struct {
-	extent
+	Extent
 	Keys    bloom
 	Dropped []drop // in order
 }
 
-// extent is the offsets [From, To), and bounds on the times in them, which need not be in order.
-type extent struct {
+// Extent is the offsets [From, To), and bounds on the times in them, which need not be in order.
+// It is exported for gob.
+type Extent struct {
 	From, To         sequencer.Offset
 	Earliest, Latest book.Time
 }
 
-func emptyAt(offset sequencer.Offset) extent {
-	return extent{From: offset, To: offset, Earliest: math.MaxInt64, Latest: math.MinInt64}
+func emptyAt(offset sequencer.Offset) Extent {
+	return Extent{From: offset, To: offset, Earliest: math.MaxInt64, Latest: math.MinInt64}
 }
 
-func (e *extent) note(t book.Time) { e.Earliest, e.Latest = min(e.Earliest, t), max(e.Latest, t) }
+func (e *Extent) note(t book.Time) { e.Earliest, e.Latest = min(e.Earliest, t), max(e.Latest, t) }
 
 // drop is an item that does not count: one section, or every event of its record up to and including this one.
 type drop struct {
@@ -66,7 +67,7 @@ type sketcher struct {
 }
 
 func newSketcher(topic sequencer.Topic, from *place) *sketcher {
-	return &sketcher{place: from.clone(), topic: topic, block: block{extent: emptyAt(from.next()), Keys: make(bloom, bloomSize)}}
+	return &sketcher{place: from.clone(), topic: topic, block: block{Extent: emptyAt(from.next()), Keys: make(bloom, bloomSize)}}
 }
 
 func (s *sketcher) add(rec sequencer.Record) error {
@@ -82,7 +83,7 @@ func (s *sketcher) finish() block {
 	b := s.block
 	b.Keys = b.Keys.fitted()
 	clear(s.block.Keys)
-	s.block, s.bytes, s.Last = block{extent: emptyAt(b.To), Keys: s.block.Keys}, 0, xxhash.Sum64(s.last)
+	s.block, s.bytes, s.Last = block{Extent: emptyAt(b.To), Keys: s.block.Keys}, 0, xxhash.Sum64(s.last)
 	return b
 }
 

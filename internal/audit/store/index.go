@@ -105,7 +105,7 @@ func (x *index) start(ctx context.Context, end sequencer.Offset) error {
 	if origin.next() == x.origin.next() && x.end.next() > origin.next() {
 		return nil
 	}
-	x.origin, x.walk, x.dir = origin, walk{open: page{extent: emptyAt(origin.next())}, end: origin}, ""
+	x.origin, x.walk, x.dir = origin, walk{open: page{Extent: emptyAt(origin.next())}, end: origin}, ""
 	if origin.next() >= end || x.store.source.IndexDir == "" {
 		return nil
 	}
@@ -147,7 +147,7 @@ func (x *index) advance(ctx context.Context, w *walk, end sequencer.Offset) (*sk
 }
 
 func (w *walk) turnPage() {
-	w.full, w.open = append(w.full, w.open), page{extent: emptyAt(w.open.To)}
+	w.full, w.open = append(w.full, w.open), page{Extent: emptyAt(w.open.To)}
 }
 
 // load takes the next page from disk, if it is whole and of this log. It reports whether that was a full one.
@@ -203,17 +203,17 @@ func (x *index) blocks(ctx context.Context, p *page) ([]block, error) {
 	}
 	defer func() { <-x.turn }()
 	h, blocks, err := readPage(x.path(p.From), func(*heading) bool { return true })
-	if err == nil && h.Extent == p.extent && h.End.Last == p.last {
+	if err == nil && h.Extent == p.Extent && h.End.Last == p.last {
 		return blocks, nil
 	}
-	w := walk{open: page{extent: emptyAt(x.origin.next())}, end: x.origin}
+	w := walk{open: page{Extent: emptyAt(x.origin.next())}, end: x.origin}
 	if _, err := x.advance(ctx, &w, p.From); err != nil {
 		return nil, err
 	}
 	if _, err := x.build(ctx, &w, p.To); err != nil {
 		return nil, err
 	}
-	if w.open.extent != p.extent {
+	if w.open.Extent != p.Extent {
 		return nil, fmt.Errorf("%s has changed since the search began: search again, and run fixvenue audit verify", x.stream)
 	}
 	_ = w.open.save(x.path(p.From), &w.end) // it only saves time

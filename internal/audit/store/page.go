@@ -15,13 +15,13 @@ import (
 // page is a run of blocks, and a file of the index. The file has two parts, its heading and its blocks, so that a
 // search by time reads only the first. A part is: size u64, hash u64, gob.
 type page struct {
-	extent
+	Extent
 	last   uint64  // the hash of its last record
 	blocks []block // nil if they are only on disk
 }
 
 type heading struct {
-	Extent extent
+	Extent Extent
 	Blocks int
 	End    place
 }
@@ -39,7 +39,7 @@ func (p *page) save(path string, end *place) error {
 		return os.ErrNotExist
 	}
 	var file bytes.Buffer
-	if err := errors.Join(writePart(&file, heading{p.extent, len(p.blocks), *end}), writePart(&file, p.blocks)); err != nil {
+	if err := errors.Join(writePart(&file, heading{p.Extent, len(p.blocks), *end}), writePart(&file, p.blocks)); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
@@ -76,7 +76,7 @@ func readPage(path string, wanted func(*heading) bool) (h heading, blocks []bloc
 	defer func() { _ = f.Close() }() // nothing was written
 	r := bufio.NewReader(f)
 	if err = readPart(r, &h); err == nil && wanted(&h) {
-		if err = readPart(r, &blocks); err == nil && (len(blocks) != h.Blocks || len(blocks) == 0 || blocks[0].From != h.Extent.From) {
+		if err = readPart(r, &blocks); err == nil && (len(blocks) != h.Blocks || len(blocks) == 0 || blocks[len(blocks)-1].To != h.Extent.To) {
 			err = errUntrusted
 		}
 	}

@@ -68,14 +68,14 @@ func newSearch(q Query) *search {
 }
 
 func (s *search) covers(t book.Time) bool { return s.From <= t && t < s.To }
-func (s *search) overlaps(e extent) bool  { return s.From <= e.Latest && e.Earliest < s.To }
+func (s *search) overlaps(e Extent) bool  { return s.From <= e.Latest && e.Earliest < s.To }
 
 func (s *search) wantsSession(name []byte) bool {
 	return len(s.sessions) == 0 || s.sessions[string(name)]
 }
 
 func (s *search) mayBeIn(b *block) bool {
-	return s.overlaps(b.extent) && b.Keys.mayHaveAny(s.sessionKeys) && b.Keys.mayHaveAny(s.idKeys)
+	return s.overlaps(b.Extent) && b.Keys.mayHaveAny(s.sessionKeys) && b.Keys.mayHaveAny(s.idKeys)
 }
 
 func inOrder[T any](items []T, backward bool) iter.Seq2[int, T] {
@@ -129,7 +129,7 @@ func (v *survey) lacks(q *search) error {
 }
 
 func (x *index) searchPages(ctx context.Context, pages []page, q *search, visit visitor) error {
-	pages = slices.DeleteFunc(pages, func(p page) bool { return !q.overlaps(p.extent) })
+	pages = slices.DeleteFunc(pages, func(p page) bool { return !q.overlaps(p.Extent) })
 	task, total := "Searching "+x.stream.String(), int64(len(pages)*pageBlocks)
 	defer x.store.Report(task, total, total)
 	done := int64(0)
