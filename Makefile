@@ -1,13 +1,20 @@
 LINT_VERSION := v2.15.0
 LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
+TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
-.PHONY: run build test test-cluster sim lint bench cluster bench-failover
+.PHONY: run build install dist test test-cluster sim lint bench cluster bench-failover
 
-run: ## Start the venue: ./fixvenue.yaml if there is one, else the demo
-	go run ./cmd/fixvenue up
+run: ## Start the venue: ./fixvenue.yaml if there is one, else the demo with its simulated traders
+	go run ./cmd/fixvenue up $(if $(wildcard fixvenue.yaml),,--demo)
 
 build: ## Write the binary to ./fixvenue
 	CGO_ENABLED=0 go build -o fixvenue ./cmd/fixvenue
+
+install: ## Put a static binary in Go's bin folder
+	CGO_ENABLED=0 go install ./cmd/fixvenue
+
+dist: ## Write an archive for each of TARGETS, and their checksums, to ./dist
+	deploy/dist.sh dist $(TARGETS)
 
 cluster: build ## Three brokers, three etcd members, two gateways and two engines, to try; needs Java 17 and Maven
 	@exec ./fixvenue cluster
@@ -15,8 +22,8 @@ cluster: build ## Three brokers, three etcd members, two gateways and two engine
 test: ## Needs only Go
 	go test ./...
 
-test-cluster: ## On real Apache Kafka and etcd, and with members' FIX engines; needs JDK 17, Maven, g++ and libquickfix-dev
-	go test -tags cluster -count=1 -p 1 -timeout 15m ./test/cluster/... ./test/engines/... ./throttle/redis/...
+test-cluster: ## On real Apache Kafka and etcd, with members' FIX engines, in a browser, and of deploy/; .ci/run lists what it needs
+	go test -tags cluster -count=1 -p 1 -timeout 15m ./test/cluster/... ./test/engines/... ./throttle/redis/... ./test/console/... ./test/deploy/...
 
 sim: ## Thousands of seeded schedules of faults; `make test` runs a hundred
 	go test ./test/sim -count=1 -timeout 1h -run TestSchedules -schedules 5000

@@ -266,5 +266,13 @@ func TestADivergedStandbyStopsAndIsNeverPromoted(t *testing.T) {
 		if err := <-b.ended; !errors.Is(err, ErrDiverged) || len(s.log.Records(eventsStream)) != len(records) {
 			s.Errorf("it ended with %v, having appended %d records", err, len(s.log.Records(eventsStream))-len(records))
 		}
+		if status := b.Status(); !status.Diverged || status.Active {
+			s.Errorf("its status is %+v", status)
+		}
+		last[bytes.Index(last, []byte("ELICE"))] = 'A'
+		c := s.startActive()
+		if d := c.History().Divergence; d == nil || d.Node != b.Name {
+			s.Errorf("a later engine has heard of %+v", d)
+		}
 	})
 }

@@ -1,0 +1,10 @@
+name: etcd-3
+data-dir: /var/lib/fixvenue/etcd
+listen-client-urls: http://0.0.0.0:2379
+listen-peer-urls: http://0.0.0.0:2380
+advertise-client-urls: http://etcd-3:2379
+initial-advertise-peer-urls: http://etcd-3:2380
+initial-cluster: etcd-1=http://etcd-1:2380,etcd-2=http://etcd-2:2380,etcd-3=http://etcd-3:2380
+auto-compaction-mode: revision
+auto-compaction-retention: "1000"
+log-level: warn
