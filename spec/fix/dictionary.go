@@ -15,8 +15,8 @@ const (
 	extension DialectSet = 0
 )
 
-// Dictionary lists every field that the venue reads or writes.
-var Dictionary = slices.Concat(coreFields, massFields, queryFields)
+// Dictionary lists every field that the venue reads or writes, and those that it commonly ignores.
+var Dictionary = slices.Concat(coreFields, massFields, queryFields, ignoredFields)
 
 var coreFields = []Field{
 	// Header and trailer.

@@ -15,8 +15,8 @@ var groups = []struct{ count, first int }{
 	{tagNoRelatedSym, tagSymbol},
 }
 
-// EntryOf lists, in order, the fields that the venue reads in an entry of an inbound group, or nil if the tag counts none.
-func EntryOf(count int) []int {
+// entryOf lists, in order, the fields that the venue reads in an entry of an inbound group, or nil if the tag counts none.
+func entryOf(count int) []int {
 	switch count {
 	case tagNoPartyIDs:
 		return []int{tagPartyID, tagPartyIDSource, tagPartyRole, tagNoPartySubIDs}

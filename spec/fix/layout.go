@@ -64,9 +64,9 @@ func newLayout(def MessageDef) *layout {
 			continue
 		}
 		l.groups |= l.set([]int{g.count})
-		for _, tag := range EntryOf(g.count) {
+		for _, tag := range entryOf(g.count) {
 			l.slotOf[tag] = repeated
-			for _, nested := range EntryOf(tag) {
+			for _, nested := range entryOf(tag) {
 				l.slotOf[nested] = repeated
 			}
 		}

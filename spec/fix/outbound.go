@@ -22,8 +22,7 @@ var Outbound = []MessageDef{
 			11, 41, 790, 584, 911, 912, 453, 378, 636, 103, 38, 40, 44, 59, 18, 99, 110, 111, 1138, 126, 432,
 			19, 32, 31, 527, 880, 1057, 851, 1, 797, 58,
 		},
-		Groups: partyGroups,
-		Only:   map[int]DialectSet{378: only42 | only44, 527: only44, 880: only50},
+		Only: map[int]DialectSet{378: only42 | only44, 527: only44, 880: only50},
 	},
 	{
 		MsgType: "9", Name: "OrderCancelReject", In: always,
@@ -32,8 +31,7 @@ var Outbound = []MessageDef{
 	{
 		MsgType: "r", Name: "OrderMassCancelReport", In: since44,
 		Required: []int{37, 1369, 530, 531, 60}, Optional: []int{11, 453, 532, 533, 55, 54, 58},
-		Groups: partyGroups,
-		Only:   map[int]DialectSet{453: only50},
+		Only: map[int]DialectSet{453: only50},
 	},
 	{
 		MsgType: "W", Name: "MarketDataSnapshotFullRefresh", In: always, Required: []int{262, 55, 268},
@@ -61,8 +59,6 @@ var Outbound = []MessageDef{
 	{MsgType: "h", Name: "TradingSessionStatus", In: always, Required: []int{336, 325, 340}, Optional: []int{335, 58}},
 	{MsgType: "j", Name: "BusinessMessageReject", In: always, Required: []int{372, 380}, Optional: []int{45, 379, 58}},
 }
-
-var partyGroups = map[int][]int{tagNoPartyIDs: EntryOf(tagNoPartyIDs), tagNoPartySubIDs: EntryOf(tagNoPartySubIDs)}
 
 // Has reports whether a field of the message exists in a dialect.
 func (def *MessageDef) Has(tag int, d Dialect) bool {

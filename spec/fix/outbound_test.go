@@ -93,7 +93,7 @@ func everyAnswer(e *fix.Encoder, d fix.Dialect) (out []byte) {
 func tagsOf(def *fix.MessageDef, d fix.Dialect, tags []int) (all []int) {
 	for _, tag := range tags {
 		if def.Has(tag, d) {
-			all = append(append(all, tag), tagsOf(def, d, def.Groups[tag])...)
+			all = append(append(all, tag), tagsOf(def, d, def.Entry(tag))...)
 		}
 	}
 	return all

@@ -1,0 +1,98 @@
+package onboard
+
+import (
+	"crypto/x509"
+	"encoding/pem"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+)
+
+const trustFile = "venue-ca.pem"
+
+// Trust is how a member knows the venue over TLS.
+type Trust struct {
+	served  *x509.Certificate // nil if TLS ends before the venue
+	anchors []*x509.Certificate
+}
+
+// LoadTrust trusts caFile, or without one the top of the chain in certFile. Either may be empty; with both, it gives nil.
+func LoadTrust(certFile, caFile string) (*Trust, error) {
+	if certFile == "" && caFile == "" {
+		return nil, nil
+	}
+	var t Trust
+	if certFile != "" {
+		chain, err := readCertificates(certFile)
+		if err != nil {
+			return nil, fmt.Errorf("reading fix.tls.cert_file: %w", err)
+		}
+		t.served, t.anchors = chain[0], chain[len(chain)-1:]
+	}
+	if caFile != "" {
+		var err error
+		if t.anchors, err = readCertificates(caFile); err != nil {
+			return nil, fmt.Errorf("reading --ca: %w", err)
+		}
+	}
+	return &t, nil
+}
+
+// readCertificates takes nothing else from the file, which may hold a private key as well.
+func readCertificates(path string) (certificates []*x509.Certificate, err error) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	for block, rest := pem.Decode(text); block != nil; block, rest = pem.Decode(rest) {
+		if block.Type != "CERTIFICATE" {
+			continue
+		}
+		certificate, err := x509.ParseCertificate(block.Bytes)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		certificates = append(certificates, certificate)
+	}
+	if certificates == nil {
+		return nil, fmt.Errorf("%s holds no certificate; give a PEM file with a BEGIN CERTIFICATE line", path)
+	}
+	return certificates, nil
+}
+
+// Rooted reports whether the trusted certificates include a root, without which OpenSSL and .NET verify nothing.
+func (t *Trust) Rooted() bool {
+	return slices.ContainsFunc(t.anchors, func(c *x509.Certificate) bool { return string(c.RawIssuer) == string(c.RawSubject) })
+}
+
+// Name is a host that the venue's certificate is good for, or "".
+func (t *Trust) Name() string {
+	if t == nil || t.served == nil {
+		return ""
+	}
+	for _, name := range t.served.DNSNames {
+		if !strings.Contains(name, "*") {
+			return name
+		}
+	}
+	if len(t.served.IPAddresses) > 0 {
+		return t.served.IPAddresses[0].String()
+	}
+	return ""
+}
+
+// serverName is what to verify in place of the gateways' hosts, if the certificate lacks one of them.
+func (t *Trust) serverName(gateways []Gateway) string {
+	if t.Name() != "" && slices.ContainsFunc(gateways, func(g Gateway) bool { return t.served.VerifyHostname(g.Host) != nil }) {
+		return t.Name()
+	}
+	return ""
+}
+
+func (t *Trust) pem() (text []byte) {
+	for _, c := range t.anchors {
+		text = append(text, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: c.Raw})...)
+	}
+	return text
+}
