@@ -39,6 +39,9 @@ no answer makes the exit status 1. A refusal by the venue is an answer.
 		Example: `  fixvenue client
   fixvenue client buy 100 AAPL @ 10.5
   fixvenue client --session BROKER2 sell 40 AAPL
+  fixvenue client sell 500 AAPL @ 11 show 50 until 2h
+  fixvenue client book AAPL
+  fixvenue client --session DATA1 subscribe AAPL    # until interrupted
   printf 'buy 100 AAPL @ 10.5 gtc\nreplace 80 @ 10.6\ncancel\n' | fixvenue client
   fixvenue client --connect venue.example:9878 --ca ca.crt --password-env MY_SECRET`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -63,7 +66,11 @@ no answer makes the exit status 1. A refusal by the venue is an answer.
 
 func runClient(cmd *cobra.Command, member *client.Client, args []string) error {
 	if len(args) > 0 {
-		return member.Run(cmd.Context(), linesOf(strings.NewReader(strings.Join(args, " "))))
+		script := strings.Join(args, " ")
+		if strings.HasPrefix(strings.ToLower(script), "subscribe ") {
+			script += "\nwait"
+		}
+		return member.Run(cmd.Context(), linesOf(strings.NewReader(script)))
 	}
 	terminal, ok := inputTerminal(cmd)
 	if !ok {

@@ -49,7 +49,7 @@ func (c *Client) Run(ctx context.Context, input Input) error {
 }
 
 func (c *Client) converse(ctx context.Context, link *link, input Input) error {
-	s := &session{Client: c, link: link, orders: newOrders()}
+	s := &session{Client: c, link: link, orders: newOrders(), subscribed: map[string]string{}}
 	if err := s.logOn(ctx); err != nil {
 		return err
 	}
@@ -85,6 +85,8 @@ func (s *session) follow(ctx context.Context, input Input) error {
 		}
 		switch {
 		case err == nil:
+		case cmd.verb == waitVerb && ctx.Err() != nil:
+			return failures(failed) // an interrupt is how a wait ends
 		case s.ended != nil || ctx.Err() != nil:
 			return err
 		case s.Interactive:
@@ -95,6 +97,10 @@ func (s *session) follow(ctx context.Context, input Input) error {
 		}
 	}
 	s.linger(ctx)
+	return failures(failed)
+}
+
+func failures(failed int) error {
 	if failed > 0 {
 		return fmt.Errorf("%d of the commands failed", failed)
 	}
@@ -131,4 +137,20 @@ func (s *session) linger(ctx context.Context) {
 		}
 		s.show(m)
 	}
+}
+
+func (s *session) wait(ctx context.Context, pause time.Duration) error {
+	if pause == 0 && s.Interactive {
+		return errors.New("what arrives is shown while you type; give wait a duration only to pause")
+	}
+	over := errors.New("the pause is over")
+	if pause > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, pause, over)
+		defer cancel()
+	}
+	if _, err := s.await(ctx, func(message) bool { return false }); !errors.Is(err, over) {
+		return err
+	}
+	return nil
 }

@@ -60,11 +60,20 @@ func (l *link) read() {
 	}
 }
 
+// maxSnapshot bounds a message from the venue, of which a deep book is the largest.
+const maxSnapshot = 64 << 20
+
 func newScanner(conn net.Conn) *bufio.Scanner {
 	scanner := bufio.NewScanner(conn)
-	scanner.Buffer(nil, fix.MaxMessage)
+	scanner.Buffer(nil, maxSnapshot)
 	scanner.Split(func(buf []byte, _ bool) (int, []byte, error) {
 		n, err := fix.Frame(buf)
+		if errors.Is(err, fix.ErrTooLarge) { // the limit is on what members send
+			if first, rest := fix.Split(buf); rest != nil {
+				return len(first), first, nil
+			}
+			return 0, nil, nil
+		}
 		if err != nil {
 			return 0, nil, fmt.Errorf("what came is not FIX: %w", err)
 		}
@@ -106,4 +115,6 @@ func (l *link) write(msgType, seqNum string, fields []field) {
 	_, _ = l.conn.Write(append(header, fields...).encode(l.client.Dialect))
 }
 
-func now() string { return time.Now().UTC().Format("20060102-15:04:05.000") }
+func now() string { return timestamp(time.Now()) }
+
+func timestamp(t time.Time) string { return t.UTC().Format("20060102-15:04:05.000") }

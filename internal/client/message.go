@@ -67,13 +67,27 @@ var (
 	envelopeTags = []int{tagBeginString, tagBodyLength, tagMsgType, tagMsgSeqNum, tagSenderCompID, tagTargetCompID,
 		tagSendingTime, tagApplVerID, tagCheckSum}
 	// leadingTags say what happened to which order, so they go where the eye starts.
-	leadingTags = []int{tagExecType, tagOrdStatus, tagSide, tagOrderQty, tagSymbol, tagPrice, tagLastQty, tagLastPx,
+	leadingTags = []int{tagExecType, tagOrdStatus, tagSide, tagOrderQty, tagSymbol, tagPrice, tagStopPx, tagLastQty, tagLastPx,
 		tagCumQty, tagLeavesQty, tagText, tagClOrdID, tagOrigClOrdID, tagOrderID}
 )
 
-// String is one line that is safe for a terminal, with names in place of numbers.
+// String is safe for a terminal, with names in place of numbers. It is one line, unless the message is a list.
 func (m message) String() string {
+	switch {
+	case m.msgType() == msgSnapshot:
+		return m.ladder()
+	case m.msgType() == msgIncrement:
+		return m.updates()
+	case m.get(tagSecurityReqID) != "" && m.get(tagSymbol) != "":
+		return m.instruments()
+	}
 	words := []string{field{tagMsgType, m.msgType()}.shown()}
+	// The older dialects have no ExecType for these.
+	if execType := m.get(tagExecType); execType == "L" || execType == "D" && m.get(tagStopPx) != "" {
+		words = append(words, "TRIGGERED")
+	} else if execType == "H" || m.get(tagExecTransType) == "1" {
+		words = append(words, "BUSTED")
+	}
 	for _, tag := range leadingTags {
 		if value := m.get(tag); value != "" {
 			words = append(words, field{tag, value}.String())

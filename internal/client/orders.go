@@ -23,6 +23,7 @@ type order struct {
 	orderID string
 	symbol  string
 	side    string
+	stop    bool
 }
 
 func newOrders() *orders {
@@ -54,7 +55,7 @@ func (all *orders) learn(m message) {
 	}
 	clOrdID, orderID := m.get(tagClOrdID), m.get(tagOrderID)
 	known := cmp.Or(all.byID[orderID], all.byID[clOrdID], new(order))
-	*known = order{clOrdID: clOrdID, orderID: orderID, symbol: m.get(tagSymbol), side: m.get(tagSide)}
+	*known = order{clOrdID: clOrdID, orderID: orderID, symbol: m.get(tagSymbol), side: m.get(tagSide), stop: m.get(tagStopPx) != ""}
 	all.byID[orderID], all.byID[clOrdID] = known, known
 }
 

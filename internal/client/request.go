@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"fixvenue/book"
+	"fixvenue/spec/fix"
 )
 
 var sides = map[verb]book.Side{buyVerb: book.Buy, sellVerb: book.Sell, shortVerb: book.SellShort}
@@ -22,27 +23,29 @@ func (s *session) execute(ctx context.Context, cmd command) error {
 		_, err = fmt.Fprintln(s.Reports, Help)
 	case buyVerb, sellVerb, shortVerb:
 		o := s.orders.add(cmd.symbol, sides[cmd.verb])
-		answer, err = s.request(ctx, msgNewOrderSingle, o, append(terms(cmd), field{tagClOrdID, o.clOrdID}))
+		answer, err = s.request(ctx, msgNewOrderSingle, o, append(cmd.fields(cmd.stopPx != ""), field{tagClOrdID, o.clOrdID}))
 	case cancelVerb, replaceVerb, statusVerb:
-		answer, err = s.revisit(ctx, cmd)
+		if cmd.all {
+			answer, err = s.mass(ctx, cmd)
+		} else {
+			answer, err = s.revisit(ctx, cmd)
+		}
+	case bookVerb, subscribeVerb:
+		answer, err = s.askBook(ctx, cmd)
+	case unsubscribeVerb:
+		err = s.unsubscribe(cmd.symbol)
+	case instrumentsVerb:
+		answer, err = s.askInstruments(ctx, cmd.symbol)
+	case stateVerb:
+		answer, err = s.askState(ctx, cmd.symbol)
+	case waitVerb:
+		err = s.wait(ctx, cmd.pause)
 	case quitVerb:
 	}
 	if answer != nil {
 		s.show(answer)
 	}
 	return err
-}
-
-func terms(cmd command) message {
-	const automated = "1" // FIX 4.2 requires a HandlInst
-	ordType := book.LimitOrder
-	if cmd.price == "" {
-		ordType = book.MarketOrder
-	}
-	return message{
-		{tagHandlInst, automated}, {tagOrderQty, cmd.qty}, {tagOrdType, string(ordType)}, {tagPrice, cmd.price},
-		{tagTimeInForce, cmd.timeInForce},
-	}
 }
 
 // revisit carries out a command about an order that was placed before.
@@ -73,7 +76,7 @@ func (s *session) revisit(ctx context.Context, cmd command) (message, error) {
 	if cmd.verb == cancelVerb {
 		return s.request(ctx, msgOrderCancelRequest, o, fields)
 	}
-	return s.request(ctx, msgOrderCancelReplaceRequest, o, append(fields, terms(cmd)...))
+	return s.request(ctx, msgOrderCancelReplaceRequest, o, append(fields, cmd.fields(o.stop)...))
 }
 
 // lookUp asks for the status of an order from an earlier run. FIX wants a side, but the venue goes by the IDs alone.
@@ -102,6 +105,36 @@ func (s *session) request(ctx context.Context, msgType string, o *order, fields 
 		fields = append(fields, field{tagTransactTime, now()})
 		answers = func(m message) bool { return m.get(tagClOrdID) == fields.get(tagClOrdID) }
 	}
+	return s.ask(ctx, msgType, fields, answers)
+}
+
+// ask sends a message and waits for its answer, or for a reject of the message itself.
+func (s *session) ask(ctx context.Context, msgType string, fields message, answers func(message) bool) (message, error) {
 	seqNum := s.link.send(msgType, fields...)
-	return s.awaitFor(ctx, s.Timeout, func(m message) bool { return answers(m) || m.get(tagRefSeqNum) == seqNum })
+	return s.awaitFor(ctx, s.Timeout, func(m message) bool {
+		return answers(m) || m.get(tagRefSeqNum) == seqNum || m.get(tagRefMsgType) == msgType
+	})
+}
+
+func (s *session) mass(ctx context.Context, cmd command) (message, error) {
+	if s.Dialect == fix.FIX42 {
+		return nil, fmt.Errorf("%v has no mass requests; name each order, or use a session on a later version", s.Dialect)
+	}
+	const bySymbol, everything = "1", "7"
+	id, scope := s.orders.nextClOrdID(), bySymbol
+	if cmd.symbol == "" {
+		scope = everything
+	}
+	fields := message{{tagSymbol, cmd.symbol}}
+	if cmd.side != 0 {
+		fields = append(fields, field{tagSide, string(cmd.side)})
+	}
+	if cmd.verb == cancelVerb {
+		fields = append(fields, field{tagClOrdID, id}, field{tagMassCancelRequestType, scope}, field{tagTransactTime, now()})
+		return s.ask(ctx, msgOrderMassCancelRequest, fields, func(m message) bool { return m.get(tagClOrdID) == id })
+	}
+	fields = append(fields, field{tagMassStatusReqID, id}, field{tagMassStatusReqType, scope})
+	return s.ask(ctx, msgOrderMassStatusRequest, fields, func(m message) bool {
+		return m.get(tagMassStatusReqID) == id && m.get(tagLastRptRequested) == "Y"
+	})
 }

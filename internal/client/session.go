@@ -12,11 +12,12 @@ import (
 // session is the FIX session protocol, on one goroutine. It moves only while something waits in await.
 type session struct {
 	*Client
-	link      *link
-	orders    *orders
-	heartbeat *time.Ticker
-	silences  int   // heartbeat intervals begun since the venue last spoke
-	ended     error // why the session is over, if it is
+	link       *link
+	orders     *orders
+	subscribed map[string]string // MDReqID by symbol
+	heartbeat  *time.Ticker
+	silences   int   // heartbeat intervals begun since the venue last spoke
+	ended      error // why the session is over, if it is
 }
 
 func (s *session) logOn(ctx context.Context) error {

@@ -26,22 +26,27 @@ type Standard struct {
 
 // Validate returns what a strict engine would find wrong with one message, application or admin.
 func Validate(d fix.Dialect, message []byte) error {
-	if err := validate(d, message); err != nil {
+	std, err := Load(d)
+	if err != nil {
+		return err
+	}
+	return std.Validate(d, message)
+}
+
+// Validate judges a message by these dictionaries, which need not be the standard ones.
+func (std Standard) Validate(d fix.Dialect, message []byte) error {
+	if err := std.validate(d, message); err != nil {
 		return fmt.Errorf("not valid %s: %w: %s", d, err, bytes.ReplaceAll(message, []byte{1}, []byte("|")))
 	}
 	return nil
 }
 
-func validate(d fix.Dialect, message []byte) error {
-	std, err := Load(d)
-	if err != nil {
-		return err
-	}
+func (std Standard) validate(d fix.Dialect, message []byte) error {
 	if err := checkEnvelope(d, message); err != nil {
 		return err
 	}
 	parsed := quickfix.NewMessage()
-	err = quickfix.ParseMessageWithDataDictionary(parsed, bytes.NewBuffer(message), std.Transport, std.App)
+	err := quickfix.ParseMessageWithDataDictionary(parsed, bytes.NewBuffer(message), std.Transport, std.App)
 	if err != nil {
 		return err
 	}
