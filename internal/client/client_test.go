@@ -75,7 +75,7 @@ var conversations = []struct {
 	{name: "bad lines are numbered and the rest go on", script: logon + "type \ntype cancel\ntype status X\ntype buy 1" + logout,
 		output: "line 4: the symbol is missing; usage: buy", failure: "3 of the commands failed"},
 	{name: "a typo at the terminal does not fail the run", client: Client{Interactive: true},
-		script: logon + "type by\ntype help\ntype quit\n> 35=5\n< 35=5", output: "or quit\n" + Help},
+		script: logon + "type by\ntype help\ntype quit\n> 35=5\n< 35=5", output: "for the rest\n" + Help},
 	{name: "a Reject is an answer, and its text is escaped", script: logon + "type sell 1 A\n> 35=D 21=1 38=1 40=1 11=#1 55=A 54=2\n< 35=3 45=2 58=no\x1b[2J" + logout,
 		output: `Reject Text="no\x1b[2J" RefSeqNum=2`},
 	{name: "no answer", script: logon + "type sell 1 A\n> 35=D 21=1 38=1 40=1 11=#1 55=A 54=2" + logout,

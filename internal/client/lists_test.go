@@ -21,7 +21,7 @@ func TestListsReadAlikeInEveryDialect(t *testing.T) {
 		if d == fix.FIX42 {
 			query.Kind = fix.DefinitionQuery
 		}
-		list, _ := e.AppendInstruments(nil, 1, query, []fix.Instrument{{Symbol: "X\x1b", Tick: decimal.One / 2, Lot: decimal.One}})
+		list := e.AppendInstruments(nil, 1, query, []fix.Instrument{{Symbol: "X\x1b", Tick: decimal.One / 2, Lot: decimal.One}}, 0)
 		for want, wire := range map[string][]byte{
 			"Book X is empty": e.AppendSnapshot(nil, 1, "m", "X", nil, 0),
 			"Book X\n" +

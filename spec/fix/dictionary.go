@@ -80,10 +80,12 @@ var coreFields = []Field{
 	{Tag: 40, Name: "OrdType", Type: Char, In: always, Values: ordTypes},
 	{Tag: 41, Name: "OrigClOrdID", Type: String, In: always, Max: book.MaxIDLength},
 	{Tag: 44, Name: "Price", Type: Decimal, In: always},
+	{Tag: 47, Name: "Rule80A", Type: String, In: only42},
 	{Tag: 54, Name: "Side", Type: Char, In: always, Values: sides},
 	{Tag: 55, Name: "Symbol", Type: String, In: always, Max: book.MaxSymbolLength},
 	{Tag: 59, Name: "TimeInForce", Type: Char, In: always, Values: timesInForce},
 	{Tag: 60, Name: "TransactTime", Type: Timestamp, In: always},
+	{Tag: 528, Name: "OrderCapacity", Type: String, In: since44, Values: capacities},
 	{Tag: 790, Name: "OrdStatusReqID", Type: String, In: since44, Max: book.MaxIDLength},
 
 	// Repeating groups.

@@ -73,3 +73,15 @@ var selfTrades = []Value{
 	{"2", "CancelOldest", always},
 	{"3", "CancelBoth", always},
 }
+
+// Order systems have their own values of these two, so any is taken, and only a standard one is echoed.
+var capacities = []Value{
+	{"A", "Agency", since44},
+	{"G", "Proprietary", since44},
+	{"I", "Individual", since44},
+	{"P", "Principal", since44},
+	{"R", "RisklessPrincipal", since44},
+	{"W", "AgentForOtherMember", since44},
+}
+
+const rule80As = "ABCDEFHIJKLMNOPRSTUWXYZ"

@@ -10,7 +10,7 @@ var (
 	ignoredText       = []int{58, 354, 355}
 	ignoredInstrument = []int{65, 48, 22, 460, 461, 167, 200, 201, 202, 207, 106, 107, 15}
 	ignoredInOrders   = []int{
-		12, 13, 21, 47, 63, 64, 76, 77, 100, 109, 114, 120, 204, 376, 377, 439, 440, 526, 528, 529, 581, 583, 660, 1028,
+		12, 13, 21, 63, 64, 76, 77, 100, 109, 114, 120, 204, 376, 377, 439, 440, 526, 529, 581, 583, 660, 1028,
 	}
 
 	// ignoredInEntries follow the fields of entryOf.
@@ -25,7 +25,6 @@ var ignoredFields = []Field{
 	{Tag: 13, Name: "CommType", Type: Char, In: always},
 	{Tag: 15, Name: "Currency", Type: String, In: always},
 	{Tag: 22, Name: "SecurityIDSource", Type: String, In: always},
-	{Tag: 47, Name: "Rule80A", Type: Char, In: only42},
 	{Tag: 48, Name: "SecurityID", Type: String, In: always},
 	{Tag: 63, Name: "SettlType", Type: String, In: always},
 	{Tag: 64, Name: "SettlDate", Type: Date, In: always},
@@ -68,7 +67,6 @@ var ignoredFields = []Field{
 	{Tag: 461, Name: "CFICode", Type: String, In: since44},
 	{Tag: 464, Name: "TestMessageIndicator", Type: Bool, In: since44},
 	{Tag: 526, Name: "SecondaryClOrdID", Type: String, In: since44},
-	{Tag: 528, Name: "OrderCapacity", Type: Char, In: since44},
 	{Tag: 529, Name: "OrderRestrictions", Type: String, In: since44},
 	{Tag: 581, Name: "AccountType", Type: Int, In: since44},
 	{Tag: 583, Name: "ClOrdLinkID", Type: String, In: since44},

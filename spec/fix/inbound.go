@@ -56,7 +56,7 @@ var Inbound = []MessageDef{
 		MsgType: "F", Name: "OrderCancelRequest", In: always, Kind: book.Cancel,
 		Required: []int{tagClOrdID, tagSymbol, tagSide, tagTransactTime},
 		Optional: slices.Concat([]int{tagOrigClOrdID, tagOrderID}, attachedTags),
-		Ignored:  append([]int{tagOrderQty, tagCashOrderQty}, orderExtras...),
+		Ignored:  append([]int{tagOrderQty, tagCashOrderQty, tagRule80A, tagOrderCapacity}, orderExtras...),
 	},
 	{
 		MsgType: "G", Name: "OrderCancelReplaceRequest", In: always, Kind: book.Replace,
@@ -115,7 +115,7 @@ var Inbound = []MessageDef{
 var (
 	orderExtras  = slices.Concat(ignoredInOrders, ignoredInstrument, ignoredText)
 	queryExtras  = slices.Concat([]int{tagTradingSessionID, 625}, ignoredInstrument, ignoredText)
-	termTags     = append([]int{tagOrderQty, tagPrice, tagTimeInForce}, instructionTags()...)
+	termTags     = append([]int{tagOrderQty, tagPrice, tagTimeInForce, tagRule80A, tagOrderCapacity}, instructionTags()...)
 	attachedTags = []int{
 		tagAccount, tagNoPartyIDs, tagNoAllocs, tagNoTradingSessions, tagNoSecurityAltID, tagNoStipulations, tagNoUnderlyings,
 	}

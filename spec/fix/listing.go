@@ -1,8 +1,6 @@
 package fix
 
 import (
-	"slices"
-
 	"fixvenue/book"
 	"fixvenue/spec/decimal"
 )
@@ -17,36 +15,33 @@ type Instrument struct {
 // listFragment is how many instruments one SecurityList holds.
 const listFragment = 100
 
-// AppendInstruments answers a ListQuery with SecurityList fragments, or a DefinitionQuery with a SecurityDefinition for
-// each instrument. It appends n messages, numbered from seq; with no instruments, that is the one which says so.
-func (e *Encoder) AppendInstruments(dst []byte, seq uint64, q *Query, found []Instrument) (_ []byte, n int) {
-	if len(found) == 0 {
-		return e.AppendQueryRefusal(dst, seq, q, UnknownQuerySymbol, ""), 1
+// Parts is how many messages answer a ListQuery or a DefinitionQuery that has found so many instruments.
+func (q *Query) Parts(found int) int {
+	if q.Kind == ListQuery {
+		found = (found + listFragment - 1) / listFragment
 	}
-	if q.Kind == DefinitionQuery {
-		for i, in := range found {
-			dst = e.appendDefinition(dst, seq+uint64(i), q, in, len(found))
-		}
-		return dst, len(found)
-	}
-	for fragment := range slices.Chunk(found, listFragment) {
-		var at draft
-		dst, at = e.beginListing(dst, 'y', seq+uint64(n), q.ID)
-		n++
-		dst = appendUint(append(dst, "560=0\x01"...), "393=", uint64(len(found)))
-		dst = appendChar(dst, "893=", choose(n*listFragment >= len(found), 'Y', 'N'))
-		dst = appendUint(dst, "146=", uint64(len(fragment)))
-		for _, in := range fragment {
-			dst = e.appendInstrument(dst, in, true)
-		}
-		dst = at.finish(dst)
-	}
-	return dst, n
+	return max(found, 1)
 }
 
-func (e *Encoder) appendDefinition(dst []byte, seq uint64, q *Query, in Instrument, total int) []byte {
-	dst, at := e.beginDefinition(dst, seq, q.ID, choose(e.dialect == FIX42 && len(q.Symbols) == 0, '4', '1'), total)
-	return at.finish(e.appendInstrument(dst, in, false))
+// AppendInstruments appends one of a query's Parts, counting from zero: a fragment of a SecurityList, or one
+// instrument's SecurityDefinition. With no instruments, it is the message that says so.
+func (e *Encoder) AppendInstruments(dst []byte, seq uint64, q *Query, found []Instrument, part int) []byte {
+	if len(found) == 0 {
+		return e.AppendQueryRefusal(dst, seq, q, UnknownQuerySymbol, "")
+	}
+	if q.Kind == DefinitionQuery {
+		dst, at := e.beginDefinition(dst, seq, q.ID, choose(e.dialect == FIX42 && len(q.Symbols) == 0, '4', '1'), len(found))
+		return at.finish(e.appendInstrument(dst, found[part], false))
+	}
+	end := min((part+1)*listFragment, len(found))
+	fragment := found[part*listFragment : end]
+	dst, at := e.beginListing(dst, 'y', seq, q.ID)
+	dst = appendUint(append(dst, "560=0\x01"...), "393=", uint64(len(found)))
+	dst = appendUint(appendChar(dst, "893=", choose(end == len(found), 'Y', 'N')), "146=", uint64(len(fragment)))
+	for _, in := range fragment {
+		dst = e.appendInstrument(dst, in, true)
+	}
+	return at.finish(dst)
 }
 
 // appendInstrument puts tick and lot in Text wherever the message lacks a field for either.

@@ -5,10 +5,11 @@ import "fixvenue/book"
 // memo is what a request wants echoed, cut into the parts that go to different places in a report. In a Command it is
 // those parts end to end, as tag=value fields.
 type memo struct {
-	routing []byte // header fields, already reversed
-	scope   []byte // the value of a MassCancelRequestType that the venue refuses
-	account []byte
-	parties []byte
+	routing           []byte // header fields, already reversed
+	scope             []byte // the value of a MassCancelRequestType that the venue refuses
+	account           []byte
+	rule80A, capacity []byte // values
+	parties           []byte
 }
 
 // routes gives the tag under which each routing field of a request goes back.
@@ -43,6 +44,7 @@ func (m *Message) readMemo() []byte {
 		dst = appendText(dst, "530=", m.text(tagMassCancelRequestType))
 	}
 	dst = appendText(dst, "1=", m.text(tagAccount))
+	dst = appendText(appendText(dst, "47=", m.text(tagRule80A)), "528=", m.text(tagOrderCapacity))
 	if len(m.members) > 0 || m.seen&m.layout.groups != 0 {
 		m.checkGroupCounts()
 		dst = m.appendParties(dst)
@@ -59,6 +61,10 @@ func splitMemo(text []byte) (parts memo) {
 			return parts
 		case tagMassCancelRequestType:
 			parts.scope = s.bytes()
+		case tagRule80A:
+			parts.rule80A = s.bytes()
+		case tagOrderCapacity:
+			parts.capacity = s.bytes()
 		case tagAccount:
 			parts.account = text[s.start:s.pos]
 		default:
@@ -66,4 +72,14 @@ func splitMemo(text []byte) (parts memo) {
 		}
 	}
 	return parts
+}
+
+func (e *Encoder) appendCapacity(dst []byte, echo *memo) []byte {
+	if e.dialect == FIX42 && isOneOf(echo.rule80A, rule80As) {
+		return appendText(dst, "47=", echo.rule80A)
+	}
+	if e.dialect != FIX42 && ValueName(tagOrderCapacity, echo.capacity) != "" {
+		return appendText(dst, "528=", echo.capacity)
+	}
+	return dst
 }

@@ -40,7 +40,7 @@ func everyReport(e *fix.Encoder) (out []byte) {
 	for kind := book.Accepted; kind <= book.Printed; kind++ {
 		for _, r := range append([]fix.ReasonDef{{Reason: 0}, {Reason: 255}}, fix.Reasons...) {
 			events := []*book.Event{{Kind: kind}, {Kind: kind, Side: 'G', OrdType: 'Q', TimeInForce: '9', Price: -1}}
-			for i, memo := range []string{"", "57=DESK|530=C|", "1=ACC|", parties, "1=ACC|" + parties, dressedMemo} {
+			for i, memo := range []string{"", "57=DESK|530=C|", "1=ACC|47=A|528=P|", parties, "1=ACC|47=?|528=?|" + parties, dressedMemo} {
 				ev := event(kind, statuses[(i+int(r.Reason))%len(statuses)])
 				ev.Memo, ev.OrigClOrdID, ev.StatusReqID, ev.Session = wire(memo), wire("o"), wire("q"), wire("BOB")
 				ev.Handling, ev.Waiting = handlings[i], handlings[i].StopPx != 0
@@ -82,8 +82,8 @@ func everyAnswer(e *fix.Encoder, d fix.Dialect) (out []byte) {
 			out = e.AppendQueryRefusal(out, 9, q, fault, "")
 		}
 		if q.Kind == fix.ListQuery || q.Kind == fix.DefinitionQuery {
-			out, _ = e.AppendInstruments(out, 9, q, instruments(1))
-			out, _ = e.AppendInstruments(out, 9, &fix.Query{Kind: q.Kind, ID: q.ID}, instruments(101))
+			out = e.AppendInstruments(out, 9, q, instruments(1), 0)
+			out = e.AppendInstruments(out, 9, &fix.Query{Kind: q.Kind, ID: q.ID}, instruments(101), 1)
 		}
 	}
 	return out

@@ -117,3 +117,38 @@ func TestFaultyMarketDataRequests(t *testing.T) {
 		t.Errorf("got fault %d and %d symbols", q.Fault, len(q.Symbols))
 	}
 }
+
+func TestAListingHasEachInstrumentOnce(t *testing.T) {
+	for _, kind := range []fix.QueryKind{fix.ListQuery, fix.DefinitionQuery} {
+		for _, n := range []int{0, 1, 100, 101, 250} {
+			q, found := &fix.Query{Kind: kind, ID: wire("q")}, instruments(n)
+			var got []fix.Instrument
+			for part := range q.Parts(n) {
+				message := encoder(fix.FIX50SP2).AppendInstruments(nil, 9, q, found, part)
+				for tag, value := range fix.Fields(message) {
+					if tag == 55 {
+						got = append(got, fix.Instrument{Symbol: string(value), Tick: found[0].Tick, Lot: found[0].Lot})
+					}
+				}
+				if more := string(fix.Get(message, 893)) == "N"; kind == fix.ListQuery && more != (part < q.Parts(n)-1) {
+					t.Errorf("part %d of %d instruments: %s", part, n, readable(message))
+				}
+			}
+			if diff := cmp.Diff(found, got); diff != "" {
+				t.Errorf("%d instruments: %s", n, diff)
+			}
+		}
+	}
+}
+
+func TestCapacityIsKeptAndEchoedWhereItIsValid(t *testing.T) {
+	for d, want := range map[fix.Dialect]string{fix.FIX42: "1=ACC|47=A|60=", fix.FIX44: "1=ACC|528=P|60="} {
+		ev := event(book.Accepted, book.StatusNew)
+		if ev.Memo = decode(t, d, order+"528=P|47=A|1=ACC|").Command.Memo; readable(ev.Memo) != "1=ACC|47=A|528=P|" {
+			t.Errorf("%s: the memo is %s", d, readable(ev.Memo))
+		}
+		if got := readable(encoder(d).AppendReport(nil, 9, ev)); !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, want %s", d, got, want)
+		}
+	}
+}

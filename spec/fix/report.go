@@ -57,6 +57,9 @@ func (e *Encoder) appendReport(dst []byte, seq uint64, ev *book.Event, detail st
 	switch msgType {
 	case '8':
 		dst = append(e.appendExecution(appendID(dst, "37=", ev.OrderID), ev, echo.parties), echo.account...)
+		if echo.rule80A != nil || echo.capacity != nil {
+			dst = e.appendCapacity(dst, &echo)
+		}
 		if copied && e.dialect != FIX42 {
 			dst = append(dst, "797=Y\x01"...)
 		}

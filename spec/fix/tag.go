@@ -19,6 +19,7 @@ const (
 	tagOrigClOrdID             = 41
 	tagPossDupFlag             = 43
 	tagPrice                   = 44
+	tagRule80A                 = 47
 	tagSenderCompID            = 49
 	tagSenderSubID             = 50
 	tagSendingTime             = 52
@@ -79,6 +80,7 @@ const (
 	tagSecurityAltID           = 455
 	tagOrderPercent            = 516
 	tagPartySubID              = 523
+	tagOrderCapacity           = 528
 	tagMassCancelRequestType   = 530
 	tagPassword                = 554
 	tagSecurityListRequestType = 559
