@@ -14,6 +14,7 @@ type Event struct {
 	book.Event
 	Shard  int
 	Number book.EventNum
+	Epoch  book.Epoch // of the engine that published it
 }
 
 // Events calls visit for a shard's events that match, in their order.
@@ -40,6 +41,7 @@ func (s *eventSearch) record(rec sequencer.Record, dropped []drop) error {
 	if err != nil {
 		return err
 	}
+	s.found.Epoch = batch.Epoch
 	for i, item := range inOrder(s.items, s.Backward) {
 		if len(dropped) > 0 && i <= dropped[0].Item || !s.wantsSession(record.SessionOf(item)) {
 			continue

@@ -33,3 +33,6 @@ func (s *Store) Flush(ctx context.Context) error { return s.live.Flush(ctx) }
 func (s *Store) Origin(context.Context) (*sequencer.Position, error) {
 	return &sequencer.Position{}, nil
 }
+
+// Live returns the live log, or nil for an archive alone.
+func (s *Store) Live() sequencer.Log { return s.live }
