@@ -111,3 +111,6 @@ const (
 	reasonCut     = "the file is cut short"
 	reasonRecord  = "a record does not match its checksum"
 )
+
+// Lost reports whether bytes are gone, and not merely different.
+func (e *DamageError) Lost() bool { return e.Reason == reasonMissing || e.Reason == reasonCut }

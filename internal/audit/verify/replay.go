@@ -1,0 +1,143 @@
+package verify
+
+import (
+	"bytes"
+	"context"
+	"iter"
+
+	"fixvenue/book"
+	"fixvenue/sequencer"
+	"fixvenue/spec/record"
+)
+
+// shard is what one shard's commands and events say of each session.
+type shard struct {
+	number           int
+	commands, events spot // the last read
+	commandsEnd      sequencer.Offset
+	eventsEnd        sequencer.Offset
+	sessions         map[string]*dealings
+	copies           map[string]bool         // sessions that have been drop copies
+	waypoints        []sequencer.EventReader // from which the events can be read again
+}
+
+type dealings struct {
+	items     [itemKinds]tally
+	answers   uint64
+	lastEvent book.EventNum
+}
+
+const maxWaypoints = 256
+
+func newShard(number int) *shard {
+	s := &shard{number: number, sessions: map[string]*dealings{}, copies: map[string]bool{}}
+	s.commands.stream = sequencer.Stream{Topic: sequencer.Commands, Shard: number}
+	s.events.stream = sequencer.Stream{Topic: sequencer.Events, Shard: number}
+	return s
+}
+
+func (s *shard) session(name []byte) *dealings {
+	d := s.sessions[string(name)]
+	if d == nil {
+		d = &dealings{}
+		s.sessions[string(name)] = d
+	}
+	return d
+}
+
+// replay runs a shard's commands through a new book, whose events must be the published ones, byte for byte.
+type replay struct {
+	*shard
+	market    *book.Market
+	reader    sequencer.EventReader
+	pull      func() (sequencer.Record, error, bool)
+	published record.Items // what is left of the last record pulled
+	out       []book.Event
+	encoded   record.Items
+	err       error // once set, commands are only tallied
+}
+
+func (r *run) replay(ctx context.Context, s *shard) (diverged, err error) {
+	pull, stop := iter.Pull2(sequencer.Scan(ctx, r.store, s.events.stream, 0, s.eventsEnd))
+	defer stop()
+	p := &replay{shard: s, market: book.New(s.number), pull: pull}
+	s.waypoints = []sequencer.EventReader{{}}
+	var commands sequencer.CommandReader
+	for rec, err := range sequencer.Scan(ctx, r.store, s.commands.stream, 0, s.commandsEnd) {
+		if err != nil {
+			s.commands.offset = commands.Next
+			return nil, s.commands.blame(err)
+		}
+		s.commands.offset = rec.Offset
+		if err := commands.Read(rec, p.apply); err != nil {
+			return nil, s.commands.fault(Changed, "the record cannot be read: %v", err)
+		}
+		r.meter.reach(1+s.number, rec.Offset)
+	}
+	if p.more() {
+		p.err = s.events.fault(Mismatch, "there are events after the last command's: commands are missing, or events were inserted")
+	}
+	r.Commands, r.Events = r.Commands+uint64(commands.Seq), r.Events+uint64(p.reader.Last)
+	return p.err, nil
+}
+
+func (p *replay) apply(cmd *book.Command) {
+	if p.commands.time = cmd.Time; cmd.Request.MsgSeqNum != 0 {
+		p.session(cmd.Session).items[request].add(hashRequest(cmd.Request, cmd))
+	}
+	if cmd.Kind == book.Copy && cmd.Control != nil {
+		p.copies[cmd.Control.Target] = true
+	}
+	if !p.more() {
+		return
+	}
+	number := p.market.Events()
+	p.out = p.market.Apply(cmd, p.out[:0])
+	for i := 0; i < len(p.out) && p.more(); i++ {
+		ev := &p.out[i]
+		number, p.events.time = number+1, ev.Time
+		if p.encoded = record.AppendEvent(p.encoded[:0], ev); !bytes.HasPrefix(p.published, p.encoded) {
+			p.err = p.events.fault(Mismatch, "event %d is not what command %d, at offset %d of %s, causes: one of them was changed, or a command is missing or inserted",
+				number, cmd.Seq, p.commands.offset, p.commands.stream)
+			return
+		}
+		if p.published = p.published[len(p.encoded):]; len(ev.Session) > 0 {
+			p.session(ev.Session).enter(number, ev)
+		}
+	}
+}
+
+func (d *dealings) enter(number book.EventNum, ev *book.Event) {
+	if d.lastEvent = number; ev.Request.MsgSeqNum != 0 {
+		d.answers++
+	}
+	if kind, hash, ok := readEvent(ev); ok {
+		d.items[kind].add(hash)
+	}
+}
+
+// more reports whether there is a published event to compare. On a running venue the last commands have none yet.
+func (p *replay) more() bool {
+	for len(p.published) == 0 && p.err == nil {
+		if last := &p.waypoints[len(p.waypoints)-1]; p.reader.Next > last.Next+p.eventsEnd/maxWaypoints {
+			p.waypoints = append(p.waypoints, p.reader.Clone())
+		}
+		rec, err, ok := p.pull()
+		if !ok {
+			return false
+		}
+		if p.events.offset = max(rec.Offset, p.reader.Next); err != nil {
+			p.err = p.events.blame(err)
+		} else if p.published, err = p.reader.Read(rec); err != nil {
+			p.err = p.events.fault(eventFault(rec, p.reader.Last), "%v", err)
+		}
+	}
+	return p.err == nil
+}
+
+func eventFault(rec sequencer.Record, last book.EventNum) Kind {
+	if batch, err := record.DecodeBatch(rec.Data); err == nil && batch.First > last+1 {
+		return Missing
+	}
+	return Changed
+}

@@ -1,0 +1,86 @@
+package verify
+
+import (
+	"hash/crc32"
+	"slices"
+
+	"fixvenue/book"
+	"fixvenue/spec/fix"
+	"fixvenue/spec/record"
+)
+
+// sectionReader finds the requests and the books' reports in the journal's sections.
+type sectionReader struct {
+	at       spot // the last entry read
+	shards   int
+	messages uint64
+
+	message fix.Message
+	refused []uint32
+}
+
+func (r *sectionReader) read(s *record.Section, visit func(item)) error {
+	var before record.Entry
+	r.refused = append(r.refused[:0], s.Refused...)
+	for entries := s.Entries; len(entries) > 0; {
+		entry, err := entries.Next()
+		if err != nil {
+			return err
+		}
+		switch r.at.time = entry.Time; entry.Kind {
+		case record.Received:
+			r.messages++
+		case record.Taken:
+			r.messages++
+			r.readRequest(&entry, visit)
+		case record.Sent, record.Resent:
+			for rest := entry.Data; len(rest) > 0; r.messages++ {
+				var message []byte
+				if message, rest = fix.Split(rest); entry.Kind == record.Sent {
+					r.readReport(message, &before, visit)
+				}
+			}
+		}
+		before = entry
+	}
+	return nil
+}
+
+func (r *sectionReader) readRequest(entry *record.Entry, visit func(item)) {
+	it := item{spot: r.at, kind: request, id: book.RequestID{Resets: entry.Resets, MsgSeqNum: entry.MsgSeqNum}}
+	if r.message.Decode(entry.Data, 0) == nil {
+		it.hash = hashRequest(it.id, &r.message.Command)
+	}
+	first, end := entry.Shard, entry.Shard+1
+	if entry.Shard == record.AllShards {
+		first, end = 0, r.shards
+	}
+	for it.shard = first; it.shard < end; it.shard++ {
+		visit(it)
+	}
+}
+
+func (r *sectionReader) readReport(message []byte, before *record.Entry, visit func(item)) {
+	switch string(fix.MsgType(message)) {
+	case "8":
+		// A gateway's own refusals have ExecIDs above every shard's.
+		if id, hash, ok := readExecution(message); ok && id/book.IDsPerShard < book.ExecID(r.shards) {
+			visit(item{r.at, execution, int(id / book.IDsPerShard), book.RequestID{MsgSeqNum: uint64(id)}, hash})
+		}
+	case "9":
+		if clOrdID := fix.Get(message, tagClOrdID); !r.refusedHere(before, clOrdID) {
+			visit(item{spot: r.at, kind: cancelReject, hash: hashCancelReject(clOrdID)})
+		}
+	}
+}
+
+// refusedHere reports whether an OrderCancelReject is the gateway's own. If so, it follows its request at once,
+// and the section lists the ClOrdID.
+func (r *sectionReader) refusedHere(before *record.Entry, clOrdID []byte) bool {
+	i := slices.Index(r.refused, crc32.ChecksumIEEE(clOrdID))
+	if before.Kind != record.Received || i < 0 {
+		return false
+	}
+	r.refused = slices.Delete(r.refused, i, i+1)
+	return true
+}
