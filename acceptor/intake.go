@@ -1,13 +1,11 @@
 package acceptor
 
 import (
-	"cmp"
 	"fmt"
 	"sync/atomic"
 
 	"github.com/quickfixgo/quickfix"
 
-	"fixvenue/book"
 	"fixvenue/config"
 	"fixvenue/spec/fix"
 	"fixvenue/spec/record"
@@ -25,6 +23,9 @@ type intake struct {
 	current    *input
 	digest     *byte // the first byte of current's digest, which identifies it
 	journalled bool  // current is in the journal
+
+	second    int64 // of the last look at the schedule
+	wasClosed bool
 
 	leaving   bool   // the member has sent a Logout
 	eject     string // why the member is to be logged out, once the current message has its answer
@@ -95,44 +96,6 @@ func (t *intake) journal() {
 		t.journalled = true
 		t.link.line.Note(t.current.kind, t.current.masked())
 	}
-}
-
-// application takes an application message that is in sequence.
-func (t *intake) application() quickfix.MessageRejectError {
-	in, l := t.current, t.link
-	switch {
-	case l.draining.Load():
-		t.frozen = true // the venue will ask for it again after the next logon
-	case in.msg.Reject != nil:
-		l.member.limits.Answered(0, 1)
-		return rejection(in.msg.Reject)
-	case in.msg.Command.Kind == 0:
-	case l.member.Role != config.Trading:
-		return rejection(l.member.notAuthorized(in.msg.Command.ClOrdID))
-	default:
-		return t.request()
-	}
-	return nil
-}
-
-// request has a request sequenced, or answers it here if a limit or its shard will not take it.
-func (t *intake) request() quickfix.MessageRejectError {
-	in, l := t.current, t.link
-	cmd := &in.msg.Command
-	verdict := l.member.limits.Admit(l.ctx, cmd, in.waiting)
-	if in.Due = verdict.Due; verdict.Reason == 0 && !l.line.Take(in.Inbound, cmd) {
-		verdict.Reason = book.ShardUnavailable
-	}
-	if verdict.Reason != 0 && cmd.Kind == book.Status { // any ExecutionReport would have to guess at the order's state
-		reason := fix.ReasonOf(verdict.Reason)
-		t.eject = verdict.Eject
-		return rejection(&fix.Reject{Business: true, Reason: fix.NotAvailable, RefID: string(cmd.ClOrdID), Text: reason.Code + ": " + cmp.Or(verdict.Detail, reason.Text)})
-	}
-	if verdict.Reason != 0 {
-		l.line.Refuse(in.Inbound, cmd, verdict.Reason, verdict.Detail)
-	}
-	t.journalled, t.nextIn, t.eject = true, in.MsgSeqNum+1, verdict.Eject
-	return nil
 }
 
 // admin looks at a session message before QuickFIX/Go acts on it.

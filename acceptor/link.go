@@ -9,19 +9,21 @@ import (
 
 	"github.com/quickfixgo/quickfix"
 
+	"fixvenue/internal/marketdata"
 	"fixvenue/session"
 )
 
-// link is one authenticated connection. It has four goroutines: QuickFIX/Go's reader runs the edge, its session
-// goroutine runs the intake, one delivers reports, and one writes what has passed the gate.
+// link is one authenticated connection. QuickFIX/Go's reader runs the edge, and its session goroutine the intake.
+// One goroutine delivers reports, one market data, and one writes what has passed the gate.
 type link struct {
-	member *member
-	sock   *socket
-	line   *session.Line
-	ctx    context.Context //nolint:containedctx // QuickFIX/Go's callbacks carry none
-	cancel context.CancelFunc
-	edge   *edge
-	intake *intake
+	member     *member
+	sock       *socket
+	line       *session.Line
+	ctx        context.Context //nolint:containedctx // QuickFIX/Go's callbacks carry none
+	cancel     context.CancelFunc
+	edge       *edge
+	intake     *intake
+	subscriber *marketdata.Subscriber
 
 	asked    time.Time   // when its Logon arrived
 	loggedOn atomic.Bool // the Logon has been answered
@@ -45,6 +47,7 @@ func newLink(ctx context.Context, m *member, sock *socket, line *session.Line, l
 	l.ctx, l.cancel = context.WithCancel(ctx)
 	l.sentinel.Header.SetString(35, "8")
 	l.edge = newEdge(l, logon)
+	l.subscriber = m.acceptor.desk.Subscriber()
 	l.intake = newIntake(l)
 	return l
 }
@@ -55,6 +58,7 @@ func (l *link) run(stop context.Context) {
 	defer l.line.Close()
 	var helpers sync.WaitGroup
 	helpers.Go(l.deliver)
+	helpers.Go(l.inform)
 	helpers.Go(func() {
 		var reset <-chan time.Time
 		if _, next := l.member.acceptor.schedule.Resets(l.asked); !next.IsZero() {

@@ -21,11 +21,12 @@ import (
 	"fixvenue/standby"
 )
 
-// rig is a gateway and one engine over a log whose topics can be stalled, in a process that can be crashed.
+// rig is a gateway and an engine for each shard over a log whose topics can be stalled, in a process that can be crashed.
 type rig struct {
 	sequencer.Log
 	crash  context.CancelFunc
 	guard  *admission.Guard
+	keeper *session.Keeper
 	stalls sync.Map // of a topic to a channel that is closed when it resumes
 
 	unreadable atomic.Bool // what the journal already holds
@@ -66,7 +67,7 @@ func (r *rig) run(stop context.Context, cfg *config.Venue, logger *slog.Logger, 
 		return err
 	}
 	defer port.Close()
-	log, err := disklog.Open(filepath.Join(cfg.DataDir, "log"), sequencer.Streams(1))
+	log, err := disklog.Open(filepath.Join(cfg.DataDir, "log"), sequencer.Streams(cfg.Shards))
 	if err != nil {
 		return err
 	}
@@ -81,7 +82,7 @@ func (r *rig) run(stop context.Context, cfg *config.Venue, logger *slog.Logger, 
 			return err
 		}
 		guard := admission.New(cfg, keeper, nil)
-		r.guard = guard
+		r.guard, r.keeper = guard, keeper
 		parts.Go(func() error { return guard.Run(ctx) })
 		err = port.Serve(ctx, stop, keeper, guard, ready)
 		defer time.AfterFunc(5*time.Second, crash).Stop() // a test that fails may leave a topic stalled
@@ -94,19 +95,22 @@ func (r *rig) run(stop context.Context, cfg *config.Venue, logger *slog.Logger, 
 }
 
 func (r *rig) start(ctx context.Context, parts *errgroup.Group, cfg *config.Venue, logger *slog.Logger) (*session.Keeper, error) {
-	engine, err := standby.Open(ctx, standby.Options{Node: "rig", Log: r, Epochs: r, SnapshotEvery: cfg.SnapshotEvery, Logger: logger})
-	if err != nil {
-		return nil, err
+	for shard := range cfg.Shards {
+		engine, err := standby.Open(ctx, standby.Options{Node: "rig", Shard: shard, Log: r, Epochs: r, SnapshotEvery: cfg.SnapshotEvery, Logger: logger})
+		if err != nil {
+			return nil, err
+		}
+		parts.Go(func() error { return engine.Run(ctx) })
+		if err := engine.TakeOver(ctx); err != nil {
+			return nil, err
+		}
 	}
-	parts.Go(func() error { return engine.Run(ctx) })
-	if err := engine.TakeOver(ctx); err != nil {
-		return nil, err
-	}
-	keeper, err := session.Open(ctx, session.Options{Node: "rig", Shards: 1, Log: r, Epochs: r, CheckpointEvery: cfg.SnapshotEvery, Logger: logger})
+	keeper, err := session.Open(ctx, session.Options{Node: "rig", Shards: cfg.Shards, Log: r, Epochs: r, CheckpointEvery: cfg.SnapshotEvery, Logger: logger})
 	if err != nil {
 		return nil, err
 	}
 	parts.Go(func() error { return keeper.Run(ctx) })
 	keeper.List(cfg.Instruments)
+	keeper.Copy(cfg.Sessions)
 	return keeper, errors.Join(keeper.OwnAll(ctx, nil), keeper.Flush(ctx))
 }

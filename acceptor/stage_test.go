@@ -30,7 +30,7 @@ var needsRig = []string{"stalls", "crashes", "misreads"}
 func (s script) play(t *testing.T) {
 	yaml, lines := s.configuration()
 	st := &stage{T: t, venue: fixtest.New(t, yaml), members: map[string]*fixtest.Member{}, matched: map[string]int{}}
-	if slices.ContainsFunc(lines, func(l line) bool { return slices.Contains(needsRig, l.verb) }) {
+	if slices.ContainsFunc(lines, func(l line) bool { return l.subject == "operator" || slices.Contains(needsRig, l.verb) }) {
 		st.venue.Run = st.rig.run
 	}
 	st.venue.Start()
@@ -44,6 +44,8 @@ func (s script) play(t *testing.T) {
 		switch place = l.place; l.subject {
 		case "venue":
 			st.direct(l)
+		case "operator":
+			st.operate(l)
 		case "journal":
 			st.audit(l)
 		case "disk":
@@ -165,7 +167,7 @@ func (st *stage) finish() {
 var entryKinds = map[string]record.EntryKind{
 	"Received": record.Received, "Taken": record.Taken, "Garbled": record.Garbled, "Sent": record.Sent,
 	"Resent": record.Resent, "Reset": record.Reset, "Connected": record.Connected,
-	"Disconnected": record.Disconnected, "Refused": record.Refused,
+	"Disconnected": record.Disconnected, "Refused": record.Refused, "Notice": record.Notice,
 }
 
 func (st *stage) audit(l line) {

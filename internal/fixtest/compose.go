@@ -49,6 +49,8 @@ func (m *Member) Compose(fields string) []byte {
 		fallthrough
 	case "H":
 		offer(55, m.Symbol)
+	case "q":
+		offer(60, now)
 	}
 	return m.wrap(merge(usual, given))
 }

@@ -1,25 +1,36 @@
 package sim
 
 import (
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"fixvenue/book"
 	"fixvenue/book/reference"
+	"fixvenue/config"
 	"fixvenue/sequencer"
 	"fixvenue/spec/fix"
 )
 
 // check judges a schedule by what its members saw.
 func (w *world) check(members []*member, seen *coverage) {
-	replayed := w.replay(seen)
+	replayed, massCounts := w.replay(seen)
+	about := map[string]request{}
+	for _, m := range members {
+		maps.Copy(about, m.about)
+	}
 	for _, m := range members {
 		seen.Resent, seen.Resets = seen.Resent+m.resent, seen.Resets+m.resets
-		w.checkOutcomes(m, seen)
+		if m.Role == config.Trading {
+			w.checkOutcomes(m, massCounts, seen)
+		} else {
+			seen.Copies += len(m.reports)
+		}
 		for shard, want := range replayed[m.name] {
 			var got []string
 			for _, report := range m.reports {
-				if content := describe(report); !strings.Contains(content, "SHARD_UNAVAILABLE") && m.about[string(fix.Get(report, 11))].symbol == instruments[shard].Symbol {
+				if content := describe(report); !strings.Contains(content, "SHARD_UNAVAILABLE") && about[string(fix.Get(report, 11))].symbol == instruments[shard].Symbol {
 					got = append(got, content)
 				}
 			}
@@ -30,14 +41,20 @@ func (w *world) check(members []*member, seen *coverage) {
 	}
 }
 
-func (w *world) checkOutcomes(m *member, seen *coverage) {
+func (w *world) checkOutcomes(m *member, massCounts map[string]int64, seen *coverage) {
 	outcome := map[string]string{}
 	for _, report := range m.reports {
 		id, execType, text := string(fix.Get(report, 11)), string(fix.Get(report, 150)), string(fix.Get(report, 58))
 		if execType == "F" {
 			seen.Fills++
-		} else if !strings.HasPrefix(text, "DISCONNECTED") {
+		} else if !strings.HasPrefix(text, "DISCONNECTED") && !strings.HasPrefix(text, "CANCELED_IN_MASS") {
 			m.owed[m.about[id].id]--
+		}
+		if string(fix.MsgType(report)) == "r" {
+			count, _ := strconv.Atoi(string(fix.Get(report, 533)))
+			if seen.MassCanceled += count; int64(count) != massCounts[id] {
+				w.Errorf("breach: mass cancel %s reported %d orders, and canceled %d", id, count, massCounts[id])
+			}
 		}
 		if strings.HasPrefix(text, "NOT_PROCESSED") {
 			seen.NotProcessed++
@@ -58,23 +75,32 @@ func (w *world) checkOutcomes(m *member, seen *coverage) {
 	}
 }
 
-// replay returns the reports that the reference book makes of the command log, by member and shard.
-func (w *world) replay(seen *coverage) map[string][shards][]string {
-	reports := map[string][shards][]string{}
+// replay returns the reports that the reference book makes of the command log, by member and shard, and how many
+// orders each mass cancel came to.
+func (w *world) replay(seen *coverage) (map[string][shards][]string, map[string]int64) {
+	reports, massCounts := map[string][shards][]string{}, map[string]int64{}
 	encoder := fix.NewEncoder(fix.FIX44, "V", "M", fix.Millis)
 	for shard := range shards {
 		var (
 			commands sequencer.CommandReader
 			events   sequencer.EventReader
 		)
+		add := func(compID string, report []byte) {
+			byShard := reports[compID]
+			byShard[shard] = append(byShard[shard], describe(report))
+			reports[compID] = byShard
+		}
 		market := reference.New(shard)
 		for _, rec := range w.log.Records(sequencer.Stream{Topic: sequencer.Commands, Shard: shard}) {
 			err := commands.Read(rec, func(cmd *book.Command) {
 				for _, ev := range market.Apply(cmd, nil) {
-					if len(ev.Session) > 0 {
-						byShard := reports[string(ev.Session)]
-						byShard[shard] = append(byShard[shard], describe(encoder.AppendReport(nil, 1, &ev)))
-						reports[string(ev.Session)] = byShard
+					if ev.Kind == book.MassCanceled {
+						massCounts[string(ev.ClOrdID)] += ev.Count
+					} else if len(ev.Session) > 0 {
+						add(string(ev.Session), encoder.AppendReport(nil, 1, &ev))
+						if string(ev.Session) != "M2" {
+							add("COPY", encoder.AppendCopy(nil, 1, &ev))
+						}
 					}
 				}
 			})
@@ -90,5 +116,5 @@ func (w *world) replay(seen *coverage) map[string][shards][]string {
 		seen.Takeovers += int(events.Owner.Epoch)
 		seen.Snapshots += len(w.log.Records(sequencer.Stream{Topic: sequencer.Snapshots, Shard: shard}))
 	}
-	return reports
+	return reports, massCounts
 }

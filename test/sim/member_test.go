@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -12,14 +13,16 @@ import (
 	"time"
 
 	"fixvenue/book"
+	"fixvenue/config"
 	"fixvenue/session"
 	"fixvenue/spec/fix"
 )
 
 // member is a FIX engine with a store, joined to a session.Line in place of the acceptor.
 type member struct {
-	world          *world
-	name           string
+	world *world
+	name  string
+	config.Session
 	random         *rand.Rand
 	settling, done atomic.Bool
 	busy           [2]atomic.Bool // by gateway: its last line is not closed yet
@@ -43,8 +46,8 @@ type member struct {
 
 type request struct{ msgType, id, symbol, fields string }
 
-func newMember(w *world, name string, seed uint64) *member {
-	return &member{world: w, name: name, random: rand.New(rand.NewPCG(seed, 2)), owed: map[string]int{}, about: map[string]request{}}
+func newMember(w *world, terms config.Session, seed uint64) *member {
+	return &member{world: w, name: terms.CompID, Session: terms, random: rand.New(rand.NewPCG(seed, 2)), owed: map[string]int{}, about: map[string]request{}}
 }
 
 func (m *member) run() {
@@ -65,7 +68,10 @@ func (m *member) connect(gateway node, busy *atomic.Bool) {
 	}
 	patience, cancel := context.WithTimeout(gateway.ctx, wait)
 	defer cancel()
-	terms := session.Terms{Encoder: fix.NewEncoder(fix.FIX44, "V", m.name, fix.Millis), InFlight: func(int) int { return 4 }, CancelOnDisconnect: m.name == "M0"}
+	terms := session.Terms{Encoder: fix.NewEncoder(fix.FIX44, "V", m.name, fix.Millis), InFlight: func(int) int { return 4 }, CancelOnDisconnect: m.CancelOnDisconnect}
+	if terms.CopyOf = session.CopyOf(m.Session); terms.CopyOf == "" {
+		terms.Trading = &book.Control{Firm: m.Firm}
+	}
 	line, err := gateway.keeper.Connect(patience, m.name, terms)
 	if err != nil {
 		return
@@ -173,9 +179,15 @@ func (m *member) startAgain() {
 }
 
 func (m *member) trade(line *session.Line) {
+	if m.Role != config.Trading {
+		return
+	}
 	id := fmt.Sprint(m.name, "-", m.random.Uint32())
 	r := request{"D", id, instruments[m.random.IntN(shards)].Symbol, fmt.Sprintf("54=%d 38=%d 40=2 44=%d 59=1", 1+m.random.IntN(2), 1+m.random.IntN(5), 9+m.random.IntN(3))}
 	switch kind := m.random.IntN(10); {
+	case kind == 0 && m.random.IntN(2) == 0:
+		r = request{"q", id, "", "530=7"}
+		m.about[id] = r
 	case kind < 6 || len(m.orders) == 0:
 		m.orders, m.about[id] = append(m.orders, r), r
 	case kind < 8:
@@ -198,7 +210,7 @@ func (m *member) recentOrder() request {
 // transmit does what the acceptor does with a request that is in sequence.
 func (m *member) transmit(line *session.Line, seq uint64, header string) {
 	r := m.sent[seq-1]
-	raw := build(fmt.Sprintf("35=%s 34=%d 49=%s 56=V 52=20000101-00:00:00 %s%s 11=%s 55=%s 60=20000101-00:00:00", r.msgType, seq, m.name, header, r.fields, r.id, r.symbol))
+	raw := build(fmt.Sprintf("35=%s 34=%d 49=%s 56=V 52=20000101-00:00:00 %s%s 11=%s 55=%s 60=20000101-00:00:00", r.msgType, seq, m.name, header, r.fields, r.id, cmp.Or(r.symbol, "[N/A]")))
 	var msg fix.Message
 	if err := msg.Decode(raw, fix.FIX44); err != nil || msg.Reject != nil {
 		m.world.Errorf("%q: %v %v", raw, err, msg.Reject)

@@ -34,6 +34,12 @@ const (
 var (
 	quiet       = slog.New(slog.DiscardHandler)
 	instruments = []config.Instrument{{Symbol: "X", Tick: decimal.One, Lot: decimal.One}, {Symbol: "Y", Tick: decimal.One, Lot: decimal.One, Shard: 1}}
+	sessions    = []config.Session{
+		{CompID: "M0", Firm: "F", Role: config.Trading, CancelOnDisconnect: true},
+		{CompID: "M1", Firm: "F", Role: config.Trading},
+		{CompID: "M2", Firm: "G", Role: config.Trading},
+		{CompID: "COPY", Firm: "F", Role: config.DropCopy},
+	}
 )
 
 func TestSchedules(t *testing.T) {
@@ -48,13 +54,13 @@ func TestSchedules(t *testing.T) {
 		}
 	}
 	t.Logf("%d schedules from seed %d: %+v", *schedules, seed, seen)
-	if *schedules > 50 && min(seen.Fills, seen.NotProcessed, seen.Resent, seen.Resets, seen.Takeovers, seen.Snapshots, seen.Refusals) == 0 {
+	if *schedules > 50 && min(seen.Fills, seen.NotProcessed, seen.Resent, seen.Resets, seen.Takeovers, seen.Snapshots, seen.Refusals, seen.MassCanceled, seen.Copies) == 0 {
 		t.Error("the schedules left something untried")
 	}
 }
 
 // coverage counts what the schedules made happen.
-type coverage struct{ Fills, NotProcessed, Resent, Resets, Takeovers, Snapshots, Refusals int }
+type coverage struct{ Fills, NotProcessed, Resent, Resets, Takeovers, Snapshots, Refusals, MassCanceled, Copies int }
 
 // world is one schedule's cluster.
 type world struct {
@@ -81,10 +87,10 @@ func run(t *testing.T, seed uint64, seen *coverage) {
 	for i := range w.nodes {
 		w.start(i)
 	}
-	members := make([]*member, 3)
+	members := make([]*member, len(sessions))
 	var trading sync.WaitGroup
 	for i := range members {
-		members[i] = newMember(w, fmt.Sprint("M", i), w.random.Uint64())
+		members[i] = newMember(w, sessions[i], w.random.Uint64())
 		trading.Go(members[i].run)
 	}
 	for range faults {
@@ -172,6 +178,7 @@ func (w *world) live(n *node, i int) error {
 		return err
 	}
 	keeper.List(instruments)
+	keeper.Copy(sessions)
 	w.mu.Lock()
 	n.keeper = keeper
 	w.mu.Unlock()
