@@ -1,6 +1,7 @@
 package fixtest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,6 +25,14 @@ func (m Message) GapFilled() bool {
 }
 
 func (in *Inbox) restart() { in.NextIn, in.numbered = 1, map[uint64]Message{} }
+
+// Renumber follows an operator who has set the venue's next inbound and outbound numbers. Zero leaves one.
+func (m *Member) Renumber(in, out uint64) {
+	if out != 0 && out < m.NextIn {
+		m.restart()
+	}
+	m.NextOut, m.NextIn = cmp.Or(in, m.NextOut), cmp.Or(out, m.NextIn)
+}
 
 func (in *Inbox) admit(d fix.Dialect, msg Message) error {
 	in.Received = append(in.Received, msg)

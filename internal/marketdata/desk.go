@@ -120,7 +120,7 @@ func (d *Desk) publish(batch []news) int {
 		switch m := d.mirrors[n.symbol]; {
 		case n.kind == book.StateChanged:
 			states = true
-		case m == nil:
+		case m == nil || n.kind == book.Unwatched && m.missing == unasked: // its Watch is on the way
 		case n.kind == book.Unwatched:
 			d.lapse(m)
 		default:

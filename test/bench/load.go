@@ -82,6 +82,9 @@ func (l load) connect(ctx context.Context, address string, session int) (*driver
 		header: fmt.Sprintf("\x0149=LOAD%d\x0156=VENUE\x0152=", session), buffer: make([]byte, fix.MaxMessage),
 		slots: make(chan struct{}, l.window), times: make([]atomic.Int64, l.requests),
 	}
+	if d.beginString = "FIX.4.2"; session == massSession {
+		d.beginString = "FIX.4.4"
+	}
 	if err := errors.Join(conn.SetDeadline(time.Now().Add(runLimit)), d.logOn()); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
@@ -93,6 +96,7 @@ type driver struct {
 	load
 	conn                   net.Conn
 	symbol, prefix, header string
+	beginString            string
 	seq                    int
 	out, body              []byte
 	buffer, unread         []byte
@@ -121,7 +125,7 @@ func (d *driver) queue(msgType, now string, parts ...string) {
 	for _, part := range parts {
 		d.body = append(d.body, part...)
 	}
-	d.out = append(d.out, fix.Build("FIX.4.2", d.body)...)
+	d.out = append(d.out, fix.Build(d.beginString, d.body)...)
 }
 
 func (d *driver) flush() error {

@@ -22,7 +22,7 @@ import (
 
 var (
 	rounds   = flag.Int("rounds", 3, "how many times to measure each; the median is reported")
-	only     = flag.String("only", "speed,memory,neighbour", "the parts to run")
+	only     = flag.String("only", "speed,memory,neighbour,subscribers,mass", "the parts to run")
 	external = flag.String("driver", "", "a load generator to use in place of the built-in one; see driveWith")
 	isolated = flag.String("isolated", "", "(internal) the folder of built programs, once inside the network namespace")
 )
@@ -73,7 +73,9 @@ func show(cmd *exec.Cmd) error {
 }
 
 func measure(ctx context.Context) error {
-	parts := map[string]func(context.Context) error{"speed": measureSpeed, "memory": measureMemory, "neighbour": measureNeighbour}
+	parts := map[string]func(context.Context) error{
+		"speed": measureSpeed, "memory": measureMemory, "neighbour": measureNeighbour, "subscribers": measureSubscribers, "mass": measureMassCancel,
+	}
 	for name := range strings.SplitSeq(*only, ",") {
 		if parts[name] == nil {
 			return fmt.Errorf("-only: there is no part named %q", name)

@@ -17,7 +17,7 @@ import (
 // The namespace is ours alone, so the ports can be fixed.
 const fixAddress = "127.0.0.1:9878"
 
-const venueFile = `comp_id: VENUE
+var venueFile = `comp_id: VENUE
 instruments:
   - {symbol: A, tick: 0.01, lot: 1}
   - {symbol: B, tick: 0.01, lot: 1}
@@ -29,7 +29,15 @@ sessions:
   - {<<: *load, comp_id: LOAD3}
   - {<<: *load, comp_id: LOAD4}
   - {comp_id: LOAD5, version: FIX.4.2}
-`
+  - {<<: *load, comp_id: LOAD6, version: FIX.4.4}
+` + subscriberSessions()
+
+func subscriberSessions() (text string) {
+	for n := range subscribers {
+		text += fmt.Sprintf("  - {comp_id: LOAD%d, version: FIX.4.2, role: market_data}\n", firstSubscriber+n)
+	}
+	return text + "fix: {limits: {logons: {rate: 1000}, connections_per_address: 1000}}\n"
+}
 
 type server struct{ cmd *exec.Cmd }
 
