@@ -25,7 +25,7 @@ func (g *gap) keep(digest *byte, in *input) bool {
 	}
 	kept := &input{}
 	kept.set(in.raw, in.Time)
-	g.ahead[digest] = kept
+	g.ahead[digest], kept.Again = kept, true
 	g.bytes, g.last = g.bytes+len(in.raw), max(g.last, in.MsgSeqNum)
 	return true
 }

@@ -25,7 +25,7 @@ var inputs = sync.Pool{New: func() any { return new(input) }}
 // set makes the input a copy of frame, garbled until it is decoded.
 func (in *input) set(frame []byte, at book.Time) {
 	in.raw, in.waiting = append(in.raw[:0], frame...), at
-	in.kind, in.Time, in.MsgSeqNum, in.Data, in.fatal = record.Garbled, at, 0, in.Data[:0], ""
+	in.kind, in.Inbound, in.fatal = record.Garbled, session.Inbound{Time: at, Data: in.Data[:0]}, ""
 }
 
 func (in *input) decode(dialect fix.Dialect) error {

@@ -11,6 +11,7 @@ type Inbound struct {
 	MsgSeqNum uint64
 	Data      []byte
 	Due       book.Time // until when a throttle holds its command back, or zero
+	Again     bool      // it came ahead of its turn, and is already in the journal
 }
 
 // Take accepts a request. One entry holds it and uses up its number; cmd is sequenced once that is committed.
@@ -32,7 +33,7 @@ func (l *Line) Take(in Inbound, cmd *book.Command) bool {
 	}
 	p := &s.position
 	cmd.Time, cmd.Request = in.Time, book.RequestID{Resets: p.Resets + p.Rewinds, MsgSeqNum: in.MsgSeqNum}
-	entry := record.Entry{Kind: record.Taken, Time: in.Time, Resets: cmd.Request.Resets, MsgSeqNum: in.MsgSeqNum, Shard: first, Data: in.Data}
+	entry := record.Entry{Kind: record.Taken, Time: in.Time, Resets: cmd.Request.Resets, MsgSeqNum: in.MsgSeqNum, Shard: first, Data: in.Data, Again: in.Again}
 	if end-first > 1 {
 		entry.Shard, p.Gatherings = record.AllShards, append(p.Gatherings, record.Gathering{RequestID: cmd.Request, Shards: end - first})
 	}

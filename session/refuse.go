@@ -32,7 +32,7 @@ func (r *refusedIDs) has(clOrdID []byte) bool {
 // number are one step. The caller keeps QuickFIX/Go from numbering a message meanwhile.
 func (l *Line) Refuse(in Inbound, cmd *book.Command, reason book.Reason, detail string) {
 	l.renumber(func(s *Session) {
-		s.add(&record.Entry{Kind: record.Received, Time: in.Time, Data: in.Data})
+		s.add(&record.Entry{Kind: record.Received, Time: in.Time, Data: in.Data, Again: in.Again})
 		cmd.Time = in.Time
 		l.encoder.SetTime(time.Now())
 		l.scratch = l.encoder.AppendRefusal(l.scratch[:0], s.position.NextOut, cmd, nextExecID(in.Time), reason, detail)

@@ -10,6 +10,7 @@ type Entry struct {
 	MsgSeqNum uint64 // Taken, and the first message of Sent
 	Shard     int    // Taken
 	Data      []byte
+	Again     bool // the message came ahead of its turn, and was entered then as Received
 }
 
 // AllShards is the Shard of a request that goes to every one.
@@ -46,6 +47,7 @@ func AppendEntry(dst Entries, e *Entry) Entries {
 	dst = putInt(dst, 3, e.Resets)
 	dst = putInt(dst, 4, e.MsgSeqNum)
 	dst = putInt(dst, 5, e.Shard)
+	dst = putBool(dst, 7, e.Again)
 	return end(putBytes(dst, 6, e.Data), start)
 }
 
@@ -71,6 +73,8 @@ func (entries *Entries) Next() (Entry, error) {
 			e.Shard = int(f.value)
 		case 6:
 			e.Data = f.bytes
+		case 7:
+			e.Again = f.value != 0
 		}
 	}
 	return e, f.err

@@ -36,7 +36,7 @@ func subscriberSessions() (text string) {
 	for n := range subscribers {
 		text += fmt.Sprintf("  - {comp_id: LOAD%d, version: FIX.4.2, role: market_data}\n", firstSubscriber+n)
 	}
-	return text + "fix: {limits: {logons: {rate: 1000}, connections_per_address: 1000}}\n"
+	return text
 }
 
 type server struct{ cmd *exec.Cmd }
