@@ -47,7 +47,7 @@ func newLink(ctx context.Context, m *member, sock *socket, line *session.Line, l
 	l.ctx, l.cancel = context.WithCancel(ctx)
 	l.sentinel.Header.SetString(35, "8")
 	l.edge = newEdge(l, logon)
-	l.subscriber = m.acceptor.desk.Subscriber()
+	l.subscriber = m.acceptor.deskFor(ctx).Subscriber()
 	l.intake = newIntake(l)
 	return l
 }

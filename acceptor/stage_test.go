@@ -67,7 +67,7 @@ func (st *stage) act(l line) {
 	if m == nil {
 		m = st.venue.Member(l.subject)
 		st.members[l.subject] = m
-		if l.verb == ">" && !strings.HasPrefix(l.rest, "35=A") && slices.Contains(sessions, l.subject) {
+		if l.verb == ">" && !strings.HasPrefix(l.rest+" ", "35=A ") && slices.Contains(sessions, l.subject) {
 			m.LogOn("")
 		}
 	}
