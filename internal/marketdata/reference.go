@@ -25,15 +25,11 @@ func (d *Desk) list(q *fix.Query) []session.Message {
 	for i, in := range instruments {
 		found[i] = fix.Instrument{Symbol: in.Symbol, Tick: in.Tick, Lot: in.Lot}
 	}
-	if len(found) == 0 {
-		return []session.Message{Refusal(q, fix.UnknownQuerySymbol, "")}
-	}
-	var messages []session.Message
-	for part := range slices.Chunk(found, map[bool]int{true: 100, false: 1}[q.Kind == fix.ListQuery]) {
-		messages = append(messages, func(e *fix.Encoder, dst []byte, seq uint64) []byte {
-			dst, _ = e.AppendInstruments(dst, seq, q, part)
-			return dst
-		})
+	messages := make([]session.Message, q.Parts(len(found)))
+	for part := range messages {
+		messages[part] = func(e *fix.Encoder, dst []byte, seq uint64) []byte {
+			return e.AppendInstruments(dst, seq, q, found, part)
+		}
 	}
 	return messages
 }
