@@ -35,6 +35,8 @@ spec:
           env:
             - name: POD_NAME
               valueFrom: {fieldRef: {fieldPath: metadata.name}}
+            - name: GOMEMLIMIT # so that garbage alone cannot get the pod killed
+              valueFrom: {resourceFieldRef: {resource: limits.memory}}
           envFrom:
             - secretRef: {name: stores}
             - secretRef: {name: gateway}
