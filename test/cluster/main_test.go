@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"log/slog"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -24,17 +23,7 @@ import (
 
 var binary sandbox.Binary
 
-func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "fixvenue-cluster")
-	if err == nil {
-		defer func() { _ = os.RemoveAll(dir) }()
-		binary, err = sandbox.Build(context.Background(), dir)
-	}
-	if err != nil {
-		panic(err)
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { sandbox.Main(m, &binary) }
 
 // Kafka takes long to start, so tests share it.
 func TestOnOneSecureMemberOfEach(t *testing.T) {

@@ -2,7 +2,6 @@
 package deploy
 
 import (
-	"context"
 	"os"
 	"os/exec"
 	"testing"
@@ -17,17 +16,7 @@ const root = "../../"
 
 var binary sandbox.Binary
 
-func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "fixvenue-deploy")
-	if err == nil {
-		defer func() { _ = os.RemoveAll(dir) }()
-		binary, err = sandbox.Build(context.Background(), dir)
-	}
-	if err != nil {
-		panic(err)
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { sandbox.Main(m, &binary) }
 
 func must(t *testing.T, err error) {
 	t.Helper()
