@@ -19,10 +19,10 @@ func BenchmarkApply(b *testing.B) {
 	}{
 		{"mixed/live=1000", func(d *driver) func() { return mixed(d, 1000) }},
 		{"mixed/live=1000000", func(d *driver) func() { return mixed(d, million) }},
-		{"mixed/live=1000/scattered-ids", func(d *driver) func() { d.scatter = true; return mixed(d, 1000) }},
-		{"mixed/live=1000/stops=100000", func(d *driver) func() { distantStops(d, 100_000); return mixed(d, 1000) }},
-		{"mixed/live=1000/controls", func(d *driver) func() { idleControls(d); return mixed(d, 1000) }},
-		{"mixed/live=1000/watched", func(d *driver) func() { d.watch(); return mixed(d, 1000) }},
+		{"mixed/live=1000,scattered-ids", func(d *driver) func() { d.scatter = true; return mixed(d, 1000) }},
+		{"mixed/live=1000,stops=100000", func(d *driver) func() { distantStops(d, 100_000); return mixed(d, 1000) }},
+		{"mixed/live=1000,controls", func(d *driver) func() { idleControls(d); return mixed(d, 1000) }},
+		{"mixed/live=1000,watched", func(d *driver) func() { d.watch(); return mixed(d, 1000) }},
 		{"round-trips", roundTrips},
 		{"replace-chain", replaceChain},
 	} {
