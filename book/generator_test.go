@@ -84,7 +84,7 @@ func (g *generator) request(cmd *book.Command) {
 		cmd.StatusReqID = fmt.Append(nil, g.count)
 		return
 	}
-	cmd.ClOrdID = fmt.Appendf(nil, "%0*d", pick(g, 1, 1, 29, 30, book.MaxIDLength), g.count)
+	cmd.ClOrdID = fmt.Appendf(nil, "%0*d", pick(g, 1, 1, 45, 46, book.MaxIDLength), g.count)
 	cmd.Memo = bytes.Repeat([]byte{byte(g.count)}, pick(g, 0, 0, 1, 14, 15, 60, book.MaxMemoLength))
 	cmd.Qty = book.Qty(2 + 2*g.intN(10))
 	if kind == book.NewOrder || g.oneIn(2) {

@@ -20,7 +20,7 @@ type Market struct {
 
 	// Derived from the above, and left out of snapshots.
 	levels   store.Slab[level]
-	byNumber store.Index
+	byNumber store.Numbers
 	expiries struct{ byTime, byDate agenda }
 	hasher   store.Hasher
 	touched  uint32 // keeps the compiler from dropping reads that are made for the cache
@@ -74,8 +74,9 @@ func New(shard int) *Market { return NewBounded(shard, StandardBounds()) }
 // NewBounded returns an empty market with bounds of its own, each at least 1. Snapshots carry them.
 func NewBounded(shard int, bounds Bounds) *Market {
 	return &Market{
-		header: header{firstID: uint64(shard) * IDsPerShard, bounds: bounds},
-		hasher: store.NewHasher(),
+		header:   header{firstID: uint64(shard) * IDsPerShard, bounds: bounds},
+		byNumber: store.NewNumbers(),
+		hasher:   store.NewHasher(),
 	}
 }
 

@@ -18,7 +18,7 @@ type name struct {
 	refusal Reason      // also why the order of this name was refused
 
 	length uint8
-	short  [29]byte // saves most lookups a cache miss
+	short  [45]byte // holds a UUID, and makes the name one cache line
 }
 
 // nameKey is a ClOrdID with its hash.
@@ -63,6 +63,6 @@ func (m *Market) addName(s *session, key nameKey, order store.Ref) (store.Ref, *
 	} else {
 		n.long = m.texts.Add(key.clOrdID)
 	}
-	s.byClOrdID.Add(key.hash, ref)
+	s.byClOrdID.Add(key.hash, ref, func(ref store.Ref) uint32 { return m.names.Peek(ref).hash })
 	return ref, n
 }

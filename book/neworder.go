@@ -23,7 +23,7 @@ func (m *Market) newOrder(s *session, cmd *Command, key nameKey) {
 	}
 	m.lastOrder++
 	o.number, o.symbol, o.status = m.lastOrder, in.symbol, StatusNew
-	m.byNumber.Add(m.numberHash(o.number), ref)
+	m.byNumber.Add(uint64(o.number), ref)
 	m.admit(s, ref, o)
 	m.answer(Accepted, cmd, o)
 	m.enter(in, ref, o)

@@ -29,11 +29,7 @@ type order struct {
 // orderNumber counts a shard's accepted orders from 1. It is the OrderID without the shard's part.
 type orderNumber uint64
 
-func (m *Market) findOrder(number orderNumber) store.Ref {
-	return m.byNumber.Find(m.numberHash(number), func(ref store.Ref) bool { return m.orders.At(ref).number == number })
-}
-
-func (m *Market) numberHash(number orderNumber) uint32 { return m.hasher.Number(uint64(number)) }
+func (m *Market) findOrder(number orderNumber) store.Ref { return m.byNumber.Find(uint64(number)) }
 
 func (o *order) open() bool { return o.status == StatusNew || o.status == StatusPartiallyFilled }
 

@@ -52,7 +52,7 @@ func (rs *restorer) await(number orderNumber) (store.Ref, error) {
 		var o *order
 		ref, o = rs.orders.Alloc()
 		*o = order{number: number, session: rs.current.position}
-		rs.byNumber.Add(rs.numberHash(number), ref)
+		rs.byNumber.Add(uint64(number), ref)
 		rs.awaited++
 	} else if o := rs.orders.At(ref); o.name != 0 || o.session != rs.current.position {
 		return 0, fmt.Errorf("order %d is repeated", number)

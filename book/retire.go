@@ -31,7 +31,7 @@ func (m *Market) forgetOldest(s *session) {
 	if o.status == StatusRejected {
 		m.texts.Free(o.symbol)
 	} else {
-		m.byNumber.Remove(m.numberHash(o.number), n.order)
+		m.byNumber.Remove(uint64(o.number))
 	}
 	if o.extra != 0 {
 		m.extras.Free(o.extra)
@@ -44,28 +44,22 @@ func (m *Market) forgetOldest(s *session) {
 // processor waits for the misses together; taken one command at a time, they cost more than the matching does.
 func (m *Market) touch(s *session, refs []store.Ref) {
 	var (
-		hashes  [store.ChunkLength]uint32
-		orders  [store.ChunkLength]store.Ref
-		numbers [store.ChunkLength]orderNumber
-		sum     uint32
+		hashes [store.ChunkLength]uint32
+		orders [store.ChunkLength]store.Ref
+		sum    uint32
 	)
 	for i, ref := range refs {
-		n := m.names.At(ref)
+		n := m.names.Peek(ref)
 		hashes[i], orders[i] = n.hash, n.order
-		sum += uint32(n.short[len(n.short)-1])
 	}
-	for i, ref := range orders {
-		if ref != 0 {
-			o := m.orders.At(ref)
-			numbers[i] = o.number
-			sum += uint32(o.status)
+	if m.orders.Len() > 0 {
+		for _, ref := range orders {
+			o := m.orders.Peek(ref)
+			sum += uint32(o.number) + uint32(o.status)
 		}
 	}
-	for i, hash := range hashes {
+	for _, hash := range hashes {
 		sum += s.byClOrdID.Touch(hash)
-		if numbers[i] != 0 {
-			sum += m.byNumber.Touch(m.numberHash(numbers[i]))
-		}
 	}
 	m.touched = sum
 }

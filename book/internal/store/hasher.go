@@ -10,7 +10,7 @@ import (
 // the seed decides where an entry lies and nothing else.
 //
 // Most keys count upwards. Those that differ only in their last four bits form a run and get neighbouring hashes,
-// so that they share a cache miss.
+// so that they are read from memory together.
 type Hasher struct {
 	textSeed   maphash.Seed
 	numberSeed uint64

@@ -21,6 +21,9 @@ func (s *Slab[T]) At(r Ref) *T {
 	return &page[r%slabPage]
 }
 
+// Peek reads a record of a slab that is not frozen, and spares its page the copy that At may make.
+func (s *Slab[T]) Peek(r Ref) *T { return &s.pages.all[r/slabPage][r%slabPage] }
+
 // Alloc returns a place for a record. It may hold an old one, so the caller sets every field.
 func (s *Slab[T]) Alloc() (Ref, *T) {
 	if len(s.free) > 0 {

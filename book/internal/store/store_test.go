@@ -14,7 +14,7 @@ func TestIndexFindsWhatItHoldsThroughGrowthAndChurn(t *testing.T) {
 	for name, hash := range map[string]func(store.Ref) uint32{
 		"runs":       func(r store.Ref) uint32 { return hasher.Number(uint64(r)) },
 		"scattered":  func(r store.Ref) uint32 { return hasher.Number(uint64(r) << 8) },
-		"collisions": func(r store.Ref) uint32 { return hasher.Number(uint64(r) / 5 << 8) },
+		"collisions": func(r store.Ref) uint32 { return hasher.Number(uint64(r) / 20 << 8) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			var index store.Index
@@ -26,12 +26,32 @@ func TestIndexFindsWhatItHoldsThroughGrowthAndChurn(t *testing.T) {
 					t.Fatalf("Find(%d) = %d, and held is %t", r, found, held[r])
 				}
 				if held[r] = !held[r]; held[r] {
-					index.Add(hash(r), r)
+					index.Add(hash(r), r, hash)
 				} else {
 					index.Remove(hash(r), r)
 				}
 			}
 		})
+	}
+}
+
+func TestNumbersFindsWhatItHoldsAsBlocksComeAndGo(t *testing.T) {
+	numbers, rng := store.NewNumbers(), rand.New(rand.NewPCG(1, 2))
+	held := []store.Ref{0}
+	for number := 1; number < 50_000; number++ {
+		held = append(held, store.Ref(number))
+		numbers.Add(uint64(number), held[number])
+		for range 4 {
+			if old := number - rng.IntN(min(number, 100)); held[old] != 0 {
+				held[old] = 0
+				numbers.Remove(uint64(old))
+			}
+		}
+	}
+	for number, want := range append(held, 0) {
+		if got := numbers.Find(uint64(number)); got != want {
+			t.Fatalf("Find(%d) = %d, want %d", number, got, want)
+		}
 	}
 }
 
