@@ -12,7 +12,7 @@ import (
 	"fixvenue/spec/fix"
 )
 
-var deeds = map[book.EventKind]string{
+var deeds = [256]string{
 	book.Accepted: "accepted", book.Rejected: "rejected", book.Traded: "traded", book.Canceled: "canceled", book.Replaced: "replaced",
 	book.Expired: "expired", book.CancelRejected: "cancel rejected", book.ReplaceRejected: "replace rejected",
 	book.StatusReported: "status given", book.Triggered: "triggered", book.MassCanceled: "mass cancel", book.Busted: "trade busted",

@@ -1,0 +1,193 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"fixvenue/book"
+	"fixvenue/config"
+	"fixvenue/internal/audit/message"
+	"fixvenue/internal/audit/store"
+	"fixvenue/session"
+	"fixvenue/spec/fix"
+	"fixvenue/spec/record"
+)
+
+// Incident is something that befell a session, or with no Session the venue.
+type Incident struct {
+	Time          book.Time
+	Session, Firm string
+	Kind          Kind
+	Details       string
+	Count         int64 // of requests in a run of refusals; otherwise 1
+}
+
+// Kind is a kind of incident.
+type Kind string
+
+// The kinds.
+const (
+	Connected    Kind = "connected"
+	LoggedOn     Kind = "logon"
+	Refused      Kind = "logon refused"
+	Disconnected Kind = "disconnected"
+	Gap          Kind = "gap"
+	GapFilled    Kind = "gap fill"
+	Resend       Kind = "resend"
+	Reset        Kind = "reset"
+	Garbled      Kind = "garbled"
+	Rejected     Kind = "rejected"
+	Throttled    Kind = "throttled"
+	Blocked      Kind = "blocked" // by an open breaker, or for a shard that does not answer
+	Tripped      Kind = "breaker trip"
+	Gateway      Kind = "gateway"
+	Cutover      Kind = "cutover"
+	Operator     Kind = "operator"
+	Market       Kind = "market"
+	Notice       Kind = "notice"
+)
+
+// Timeline calls found with each incident in a scope, oldest first. Those of the whole venue are in every scope.
+func (r Records) Timeline(ctx context.Context, scope Scope, found func(Incident) error) error {
+	return r.timeline(ctx, scope, found, func(*message.Message) error { return nil })
+}
+
+func (r Records) timeline(ctx context.Context, scope Scope, found func(Incident) error, count func(*message.Message) error) error {
+	firms, err := r.firmsFor(ctx, scope)
+	if err != nil {
+		return err
+	}
+	c := chronicler{scope: scope, firms: firms, found: found, count: count, refusals: refusals{}}
+	if c.market, err = r.marketIncidents(ctx, scope); err != nil {
+		return err
+	}
+	q := r.query(scope)
+	if len(q.Sessions) > 0 {
+		q.Sessions = append([]string{""}, q.Sessions...)
+	}
+	if err := r.Store.Entries(ctx, q, c.entry); err != nil {
+		return err
+	}
+	return c.advance(endOfTime)
+}
+
+type chronicler struct {
+	scope    Scope
+	firms    firms
+	found    func(Incident) error
+	count    func(*message.Message) error
+	market   []Incident // those from the books that are yet to come
+	runs     []run
+	refusals refusals
+	split    splitter
+}
+
+func (c *chronicler) entry(e *store.Entry) error {
+	firm := c.firms.of(e)
+	if err := c.advance(e.Time); err != nil || len(e.Session) > 0 && !c.scope.hasFirm(firm) {
+		return err
+	}
+	incident := func(kind Kind, details string) Incident {
+		return Incident{e.Time, string(e.Session), firm, kind, details, 1}
+	}
+	if request, answer := c.refusals.watch(e); request != nil && gatewayReason(answer) == book.Throttled {
+		c.extend(incident(Throttled, ""), answer)
+	} else if request != nil && gatewayReason(answer) != 0 {
+		c.extend(incident(Blocked, ""), answer)
+	}
+	if kind, details := happening(e); kind != "" {
+		return c.tell(incident(kind, details))
+	} else if e.Again || e.Section.Epoch == 0 {
+		return nil
+	}
+	return c.split.each(e, firm, func(m *message.Message) error {
+		switch kind, details := conversation(m); kind {
+		case "":
+		case Garbled, Rejected:
+			c.extend(incident(kind, details), m.Raw)
+		default:
+			if err := c.tell(incident(kind, details)); err != nil {
+				return err
+			}
+		}
+		return c.count(m)
+	})
+}
+
+// happening words an entry that is not a message.
+func happening(e *store.Entry) (Kind, string) {
+	switch e.Kind {
+	case record.Connected:
+		return Connected, "from " + string(e.Data)
+	case record.Disconnected:
+		return Disconnected, string(e.Data)
+	case record.Refused:
+		return Refused, "from " + string(e.Data)
+	case record.Reset:
+		return Reset, "both sides' numbers start again at 1"
+	case record.Owned:
+		return Gateway, string(e.Data) + " takes charge of the session"
+	case record.Skipped:
+		return Operator, fmt.Sprintf("the venue's next number is raised to %d", e.MsgSeqNum)
+	case record.Setting:
+		return Operator, setting(config.HideHashes(e.Data))
+	case record.Notice:
+		if text := string(e.Data); e.Section.Epoch == 0 && strings.HasSuffix(text, "breaker is open") {
+			return Tripped, text
+		}
+		return Notice, string(config.HideHashes(e.Data))
+	}
+	return "", ""
+}
+
+func setting(data []byte) string {
+	var s session.Setting
+	if json.Unmarshal(data, &s) != nil {
+		return string(data)
+	}
+	change := "set to " + string(s.Value)
+	if len(s.Value) == 0 {
+		change = "taken back"
+	}
+	return fmt.Sprintf("%s %s, %s", s.Key, change, byOperator(s.Operator, s.Comment))
+}
+
+// conversation words a message of the session protocol that is worth a line.
+func conversation(m *message.Message) (Kind, string) {
+	if m.Note == message.Garbled {
+		return Garbled, "the member sent bytes that are no message"
+	}
+	msgType := fix.MsgType(m.Raw)
+	if len(msgType) != 1 || m.Note == message.Resent {
+		return "", ""
+	}
+	switch in := m.Direction == message.In; {
+	case msgType[0] == 'A' && !in:
+		return LoggedOn, fmt.Sprintf("%s; the venue's Logon is its message %s", m.Get(message.BeginString), m.Get(message.MsgSeqNum))
+	case msgType[0] == 'A' && m.Get(message.NextExpected) != "":
+		return Notice, "the member's Logon expects the venue's message " + m.Get(message.NextExpected)
+	case msgType[0] == '2' && in:
+		return Resend, "the member asks for " + wanted(m)
+	case msgType[0] == '2':
+		return Gap, "the venue asks for " + wanted(m)
+	case msgType[0] == '4' && in && m.Get(message.GapFillFlag) == "Y":
+		return GapFilled, fmt.Sprintf("the member skips from its message %s to %s", m.Get(message.MsgSeqNum), m.Get(message.NewSeqNo))
+	case msgType[0] == '4' && in:
+		return Reset, "the member asks to move its next number to " + m.Get(message.NewSeqNo)
+	case (msgType[0] == '3' || msgType[0] == 'j') && in:
+		return Rejected, "the member rejects the venue's message " + m.Get(message.RefSeqNum)
+	case (msgType[0] == '3' || msgType[0] == 'j') && gatewayReason(m.Raw) == 0:
+		return Rejected, "the venue rejects message " + m.Get(message.RefSeqNum)
+	}
+	return "", ""
+}
+
+func wanted(m *message.Message) string {
+	if m.Number(message.EndSeqNo) == 0 {
+		return fmt.Sprintf("messages from %s on", m.Get(message.BeginSeqNo))
+	}
+	return fmt.Sprintf("messages %s to %s", m.Get(message.BeginSeqNo), cmp.Or(m.Get(message.EndSeqNo), "the last"))
+}
