@@ -19,6 +19,9 @@ type progress struct {
 
 // newProgress makes the command's output share the terminal with the line. The caller ends with clear.
 func newProgress(cmd *cobra.Command) *progress {
+	if shared, ok := cmd.ErrOrStderr().(besideProgress); ok {
+		return shared.progress
+	}
 	p := &progress{next: time.Now().Add(time.Second)}
 	if isTerminal(cmd.ErrOrStderr()) {
 		p.terminal = cmd.ErrOrStderr()
