@@ -31,13 +31,17 @@ The records are those of the venue in --config, unless --data-dir or --archive n
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	flags := group.PersistentFlags()
-	flags.String("data-dir", "", "read the embedded venue whose data_dir is this `folder`, or a backup of it")
-	flags.String("archive", "", "the archive's `folder` (default: archive in data_dir); read alone if there is no configuration file")
+	addSource(group)
 	for _, subcommand := range auditCommands {
 		group.AddCommand(subcommand())
 	}
 	return group
+}
+
+func addSource(cmd *cobra.Command) {
+	flags := cmd.PersistentFlags()
+	flags.String("data-dir", "", "read the embedded venue whose data_dir is this `folder`, or a backup of it")
+	flags.String("archive", "", "the archive's `folder` (default: archive in data_dir); read alone if there is no configuration file")
 }
 
 // auditSource returns the records that the flags name. Its Progress goes to line.

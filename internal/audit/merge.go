@@ -71,4 +71,3 @@ func merge(sources []source, visit func(*store.Event) error) error {
 	}
 	return drain(endOfTime)
 }
-

@@ -47,7 +47,9 @@ func isSessionMessage(msgType []byte) bool {
 const gatewayExecIDs = 19
 
 func refuses(sent, request []byte) bool {
-	same := func(sentTag, requestTag int) bool { return bytes.Equal(fix.Get(sent, sentTag), fix.Get(request, requestTag)) }
+	same := func(sentTag, requestTag int) bool {
+		return bytes.Equal(fix.Get(sent, sentTag), fix.Get(request, requestTag))
+	}
 	switch string(fix.MsgType(sent)) {
 	case "3", "j":
 		return same(message.RefSeqNum, message.MsgSeqNum)

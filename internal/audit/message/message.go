@@ -107,6 +107,7 @@ const (
 	ClOrdID       = 11
 	EndSeqNo      = 16
 	ExecID        = 17
+	ExecTransType = 20
 	LastPx        = 31
 	LastQty       = 32
 	MsgSeqNum     = 34
@@ -125,9 +126,7 @@ const (
 	Symbol        = 55
 	TargetCompID  = 56
 	Text          = 58
-	TestReqID     = 112
 	GapFillFlag   = 123
-	ResetSeqNum   = 141
 	ExecType      = 150
 	PartyID       = 448
 	PartyRole     = 452
