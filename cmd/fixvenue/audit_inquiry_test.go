@@ -50,7 +50,7 @@ func (q inquiry) ask(args ...string) outcome {
 // expect checks some columns of a command's CSV, joined by spaces, against a line for each row.
 func (q inquiry) expect(command, columns, want string) {
 	q.t.Helper()
-	if diff := cmp.Diff(linesOf(want), q.rows(command, columns)); diff != "" {
+	if diff := cmp.Diff(trimmedLines(want), q.rows(command, columns)); diff != "" {
 		q.t.Errorf("audit %s (-want +got):\n%s", command, diff)
 	}
 }
@@ -72,7 +72,7 @@ func (q inquiry) rows(command, columns string) (got []string) {
 	return got
 }
 
-func linesOf(text string) (lines []string) {
+func trimmedLines(text string) (lines []string) {
 	for line := range strings.Lines(strings.TrimSpace(text)) {
 		lines = append(lines, strings.TrimSpace(line))
 	}

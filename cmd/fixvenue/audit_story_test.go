@@ -120,7 +120,7 @@ func TestSessionsStoryAndCertification(t *testing.T) {
 	q.ask("audit", "messages", "--type", "Logon").prints(t, "Password=***")
 	certified := q.ask("certify", "ALICE")
 	certified.failsWith(t, "ALICE has yet to show 1 of 11")
-	if !slices.ContainsFunc(linesOf(certified.stdout), func(line string) bool {
+	if !slices.ContainsFunc(trimmedLines(certified.stdout), func(line string) bool {
 		return strings.HasPrefix(line, "throttle ") && strings.Contains(line, "MISSING")
 	}) {
 		t.Errorf("the checklist is\n%s", certified.stdout)
@@ -153,7 +153,7 @@ func TestCompareShowsEachKindOfDifference(t *testing.T) {
 		alice.Send("35=D 54=1 38=10 44=10 11=" + id)
 		alice.Expect("150=0")
 	}
-	log := linesOf(q.ask("audit", "messages", "--session", "ALICE", "--format", "quickfix").stdout)
+	log := trimmedLines(q.ask("audit", "messages", "--session", "ALICE", "--format", "quickfix").stdout)
 	slices.Reverse(log)
 	if o := q.ask("audit", "compare", q.save(strings.Join(log, "\r\n")), "--session", "ALICE"); o.failed || !strings.Contains(o.stderr, "6 messages the same") {
 		t.Errorf("the journal's own messages: %+v", o)
