@@ -18,7 +18,7 @@ func (x *Index) Find(hash uint32, is func(Ref) bool) Ref {
 	}
 	seg := x.segment(hash)
 	for i := range uint32(len(seg.buckets)) {
-		b := seg.bucket(hash + i)
+		b := seg.bucket(hash + i*stride)
 		for m := b.match(tagOf(hash)); m != 0; m = m.rest() {
 			if ref := b.refs[m.first()]; is(ref) {
 				return ref

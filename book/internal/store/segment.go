@@ -25,6 +25,9 @@ const (
 	bucketLoad  = 4 // the most records per bucket, on average
 	maxBuckets  = 512
 
+	// A probe steps over a whole run, whose buckets fill up together.
+	stride = runLength + 1
+
 	lowBits    = 0x010101010101
 	passedOnce = 1 << 56
 	passedMost = 255 * passedOnce // a count that gets here stays here
@@ -47,7 +50,7 @@ func (seg *segment) bucket(at uint32) *bucket { return &seg.buckets[int(at)&(len
 
 func (seg *segment) add(hash uint32, ref Ref) {
 	seg.used++
-	for at := hash; ; at++ {
+	for at := hash; ; at += stride {
 		b := seg.bucket(at)
 		if free := b.match(0); free != 0 {
 			b.tags |= uint64(tagOf(hash)) << (8 * free.first() & 63)
@@ -62,7 +65,7 @@ func (seg *segment) add(hash uint32, ref Ref) {
 
 func (seg *segment) remove(hash uint32, ref Ref) {
 	seg.used--
-	for at := hash; ; at++ {
+	for at := hash; ; at += stride {
 		b := seg.bucket(at)
 		for m := b.match(tagOf(hash)); m != 0; m = m.rest() {
 			if b.refs[m.first()] == ref {
