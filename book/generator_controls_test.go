@@ -39,7 +39,7 @@ func (g *generator) rules() *book.Control {
 	}
 	return &book.Control{Operator: pick(g, "", "op"), Rules: book.Rules{
 		Collar: amount[book.BasisPoints](g, 0, 0, 2500, 5000, 10_000), ReferencePx: amount(g, 0, 0, book.Price(g.prices), book.Price(2*g.prices)),
-		MaxQty: amount[book.Qty](g, 0, 0, 18), MaxValue: amount(g, 0, 0, book.Price(1+30*g.prices/decimal.One)),
+		MaxQty: amount[book.Qty](g, 0, 0, 18), MaxValue: amount[book.Price](g, 0, 1, 2),
 		HaltMove: amount[book.BasisPoints](g, 0, 0, 2500, 5000), HaltWindow: amount(g, 0, 2*time.Second, time.Minute), HaltFor: amount(g, 0, time.Second, time.Second),
 	}}
 }

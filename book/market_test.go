@@ -32,6 +32,7 @@ var scenarios = []struct {
 	{"short days with grace", book.Bounds{OpenOrders: 1000, ClOrdIDs: 1000, GraceTicks: 2}, 10, 20},
 	{"deep levels", book.Bounds{OpenOrders: 1000, ClOrdIDs: 500}, 3, 3000},
 	{"sparse levels", book.Bounds{OpenOrders: 1000, ClOrdIDs: 500}, 1_000_000, 500},
+	{"dear orders", book.Bounds{OpenOrders: 100, ClOrdIDs: 100}, 10_000_000, 500},
 }
 
 func TestAgreesWithTheReference(t *testing.T) {
