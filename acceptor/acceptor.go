@@ -15,18 +15,21 @@ import (
 
 	"fixvenue/config"
 	"fixvenue/internal/admission"
+	"fixvenue/internal/marketdata"
+	"fixvenue/internal/roster"
 	"fixvenue/session"
 )
 
-// Acceptor serves every configured session on one port.
+// Acceptor serves every session on one port.
 type Acceptor struct {
 	compID   string
 	port     config.FIX
 	schedule *config.Schedule
 	keeper   *session.Keeper
 	guard    *admission.Guard
+	desk     *marketdata.Desk
 	logger   *slog.Logger
-	members  map[string]*member // by CompID
+	roll     roll
 
 	hashing chan struct{} // a slot for each password being hashed
 	running sync.WaitGroup
@@ -42,7 +45,7 @@ const (
 	lookEvery = 250 * time.Millisecond
 )
 
-// New prepares a QuickFIX/Go session for each member. Each takes up to a second to start, so New should come early,
+// New prepares a QuickFIX/Go session for each member in the file. Each takes up to a second to start, so New should come early,
 // and Close must follow it.
 func New(cfg *config.Venue, logger *slog.Logger) (*Acceptor, error) {
 	a := &Acceptor{
@@ -51,16 +54,12 @@ func New(cfg *config.Venue, logger *slog.Logger) (*Acceptor, error) {
 		schedule: cfg.Schedule,
 		address:  cfg.FIX.Listen,
 		logger:   logger,
-		members:  map[string]*member{},
+		roll:     roll{members: map[string]*member{}, leaving: map[string]chan struct{}{}},
 		hashing:  make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2)),
 	}
-	for _, terms := range cfg.Sessions {
-		m, err := newMember(a, terms)
-		if err != nil {
-			a.Close()
-			return nil, fmt.Errorf("starting session %s: %w", terms.CompID, err)
-		}
-		a.members[terms.CompID] = m
+	if err := a.Enrol(roster.New(cfg).Members()); err != nil {
+		a.Close()
+		return nil, err
 	}
 	return a, nil
 }
@@ -68,10 +67,8 @@ func New(cfg *config.Venue, logger *slog.Logger) (*Acceptor, error) {
 // Serve opens the port, and calls listening with its address. When stop ends it logs every member out and returns.
 // When ctx ends it drops them.
 func (a *Acceptor) Serve(ctx, stop context.Context, keeper *session.Keeper, guard *admission.Guard, listening func(address string)) error {
-	a.keeper, a.guard = keeper, guard
-	for compID, m := range a.members {
-		m.limits = guard.Member(compID)
-	}
+	a.keeper, a.guard, a.desk = keeper, guard, marketdata.New(keeper)
+	go a.desk.Run(ctx)
 	if err := a.open(ctx, stop); err != nil {
 		return fmt.Errorf("fix.listen: %w", err)
 	}
@@ -111,15 +108,6 @@ func (a *Acceptor) Address() string {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	return a.address
-}
-
-// Close stops the QuickFIX/Go sessions.
-func (a *Acceptor) Close() {
-	var stopping sync.WaitGroup
-	for _, m := range a.members {
-		stopping.Go(m.engine.Stop)
-	}
-	stopping.Wait()
 }
 
 func (a *Acceptor) open(ctx, stop context.Context) error {
@@ -169,6 +157,6 @@ func (a *Acceptor) serve(ctx, stop context.Context, conn net.Conn) {
 	defer a.guard.Leave(from)
 	defer sock.close()
 	if l := a.admit(ctx, stop, sock); l != nil {
-		l.run(stop)
+		l.member.serve(stop, l)
 	}
 }

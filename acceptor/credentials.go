@@ -27,13 +27,15 @@ func public(reason error) string {
 func (m *member) authenticate(ctx context.Context, sock *socket, msg *fix.Message) error {
 	from := sock.address().Addr()
 	switch {
+	case m.standing.Problem != "":
+		return denial("the session's terms fail the checks: " + m.standing.Problem)
 	case string(msg.SenderCompID) != m.CompID || string(msg.TargetCompID) != m.acceptor.compID:
 		return denial("SenderCompID (49) and TargetCompID (56) must be " + m.CompID + " and " + m.acceptor.compID)
 	case len(m.Allow) > 0 && !slices.ContainsFunc(m.Allow, func(p netip.Prefix) bool { return p.Contains(from) }):
 		return denial("the address is not on the session's allow list")
 	case m.CertificateName != "" && sock.certificateName() != m.CertificateName:
 		return denial("no client certificate for " + m.CertificateName)
-	case !m.Password.Required():
+	case !m.password.Load().Required():
 		return nil
 	}
 	return m.checkPassword(ctx, from, msg.Logon.Password)
@@ -44,9 +46,10 @@ func (m *member) authenticate(ctx context.Context, sock *socket, msg *fix.Messag
 func (m *member) checkPassword(ctx context.Context, from netip.Addr, offered []byte) error {
 	m.checking.Lock()
 	defer m.checking.Unlock()
-	matches := func() bool { return m.password.Matches(offered) }
+	password := m.password.Load()
+	matches := func() bool { return password.Matches(offered) }
 	var matched bool
-	if m.password.Hash == "" {
+	if password.Hash == "" {
 		matched = matches()
 	} else {
 		select {
@@ -63,6 +66,14 @@ func (m *member) checkPassword(ctx context.Context, from netip.Addr, offered []b
 	if !matched {
 		return denial("wrong password")
 	}
-	m.password = config.Password{Clear: string(offered)}
+	m.password.CompareAndSwap(password, &config.Password{Clear: string(offered)}) // unless it has just been changed
 	return nil
+}
+
+// setPassword is called under the roll's lock.
+func (m *member) setPassword(password config.Password) {
+	if password != m.given {
+		m.given = password
+		m.password.Store(&password)
+	}
 }

@@ -43,7 +43,7 @@ func (a *Acceptor) admit(ctx, stop context.Context, sock *socket) *link {
 		err = first.decode(0) // in the dialect that it names
 	}
 	msg := &first.msg
-	m := a.members[string(msg.SenderCompID)]
+	m := a.roll.find(string(msg.SenderCompID))
 	switch {
 	case err != nil:
 	case !first.is("A"):
@@ -83,6 +83,8 @@ func (m *member) checkLogon(ctx context.Context, sock *socket, msg *fix.Message)
 	}
 	logon := &msg.Logon
 	switch {
+	case m.standing.Disabled:
+		return errDisabled
 	case string(msg.BeginString) != m.Version.BeginString():
 		return fmt.Errorf("BeginString (8) must be %s for this session", m.Version.BeginString())
 	case msg.Reject != nil:

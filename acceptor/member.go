@@ -15,19 +15,22 @@ import (
 
 	"fixvenue/config"
 	"fixvenue/internal/admission"
+	"fixvenue/internal/roster"
 	"fixvenue/session"
 	"fixvenue/spec/fix"
 )
 
-// member is one configured session, with a QuickFIX/Go acceptor of its own behind the venue's one port.
+// member is one session, with a QuickFIX/Go acceptor of its own behind the venue's one port. When anything but its
+// password changes, another takes its place.
 type member struct {
 	config.Session
+	standing *roster.Member
 	acceptor *Acceptor
-	limits   *admission.Member
+	limits   *admission.Member // from its first logon on
 	id       quickfix.SessionID
-	engine   *quickfix.Acceptor
+	engine   *quickfix.Acceptor // nil if it may not log on
 	door     door
-	turn     chan struct{} // held by the one connection that the session may have
+	turn     chan struct{} // held by the one connection that the session may have, and passed on to its successor
 	links    int           // made so far; under turn
 
 	// QuickFIX/Go goes on calling back about a connection after it has closed it. So the hooks stay with the
@@ -35,21 +38,34 @@ type member struct {
 	current, next atomic.Pointer[link]
 
 	checking sync.Mutex
-	password config.Password
+	given    config.Password                 // as the roster has it
+	password atomic.Pointer[config.Password] // the same, or what has been found to match it
+
+	tenure  context.Context //nolint:containedctx // it ends, with the reason, when the member is replaced
+	retire  context.CancelCauseFunc
+	serving sync.Mutex // held from a Logon's acceptance until its connection has ended
 }
 
-var errStopping = errors.New("the venue is shutting down")
+// Members are told these.
+var (
+	errStopping  = errors.New("the venue is shutting down")
+	errDisabled  = errors.New("the venue's operator has disabled this session")
+	errRemoved   = errors.New("the venue's operator has removed this session")
+	errChanged   = errors.New("the venue's operator has changed this session's terms; log on again")
+	errLoggedOut = errors.New("the venue's operator has logged this session out")
+)
 
 // qualifiers keeps gateways in one process apart, since QuickFIX/Go's registry of sessions is global.
 var qualifiers atomic.Int64
 
-func newMember(a *Acceptor, terms config.Session) (*member, error) {
-	m := &member{
-		Session:  terms,
-		acceptor: a,
-		door:     door{conns: make(chan net.Conn), closed: make(chan struct{})},
-		turn:     make(chan struct{}, 1),
-		password: terms.Password,
+func newMember(a *Acceptor, standing *roster.Member, turn chan struct{}) (*member, error) {
+	terms := standing.Session
+	m := &member{Session: terms, standing: standing, acceptor: a, door: door{conns: make(chan net.Conn), closed: make(chan struct{})}, turn: turn}
+	m.given = terms.Password
+	m.password.Store(&terms.Password)
+	m.tenure, m.retire = context.WithCancelCause(context.Background())
+	if standing.Disabled || standing.Problem != "" {
+		return m, nil
 	}
 	own := quickfix.NewSessionSettings()
 	for key, value := range map[string]string{
@@ -90,8 +106,17 @@ func (m *member) connect(ctx, stop context.Context, sock *socket, logon *input) 
 	case <-time.After(handOver):
 		return nil, session.ErrLoggedOn
 	}
-	line, err := m.line(stop, sock, logon.msg.Logon.Reset)
+	m.serving.Lock()
+	if m.limits == nil {
+		m.limits = m.acceptor.guard.Member(m.CompID)
+	}
+	var line *session.Line
+	err := errChanged
+	if m.tenure.Err() == nil && m.limits != nil {
+		line, err = m.line(stop, sock, logon.msg.Logon.Reset)
+	}
 	if err != nil {
+		m.serving.Unlock()
 		<-m.turn
 		return nil, err
 	}
@@ -99,6 +124,15 @@ func (m *member) connect(ctx, stop context.Context, sock *socket, logon *input) 
 	l := newLink(ctx, m, sock, line, logon)
 	m.next.Store(l)
 	return l, nil
+}
+
+// serve runs a link that connect has made, until it ends, stop does or the member is replaced.
+func (m *member) serve(stop context.Context, l *link) {
+	defer m.serving.Unlock()
+	stay, leave := context.WithCancelCause(m.tenure)
+	defer leave(nil)
+	defer context.AfterFunc(stop, func() { leave(errStopping) })()
+	l.run(stay)
 }
 
 // door is the listener through which checked connections reach QuickFIX/Go. It fails only when closed, because

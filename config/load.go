@@ -36,9 +36,14 @@ func LoadWithoutSecrets(path string) (*Venue, error) {
 	return (&reader{file: path}).load()
 }
 
-// LoadForCluster is LoadWithoutSecrets, but for those under kafka and etcd. Engines and operators' tools use it.
+// LoadForCluster is LoadWithoutSecrets, but for those under kafka and etcd. Operators' tools use it.
 func LoadForCluster(path string) (*Venue, error) {
-	return (&reader{file: path, services: true}).load()
+	return (&reader{file: path, needed: []string{"kafka.", "etcd."}}).load()
+}
+
+// LoadForEngine is LoadForCluster, with the admin port's certificate too.
+func LoadForEngine(path string) (*Venue, error) {
+	return (&reader{file: path, needed: []string{"kafka.", "etcd.", "admin.tls."}}).load()
 }
 
 // Parse is Load for text that is already read. Relative paths start from the folder of name.
@@ -49,8 +54,8 @@ func Parse(name string, text []byte) (*Venue, error) {
 // reader is one pass over one file. It carries on after a mistake, so that a single run reports them all.
 type reader struct {
 	file     string
-	secrets  bool // whether to resolve variables and certificate files
-	services bool // whether to resolve those of Kafka and etcd even so
+	secrets  bool     // whether to resolve variables and certificate files
+	needed   []string // the starts of the keys to resolve even so
 	mistakes Mistakes
 	reported map[finding]bool
 }
@@ -64,15 +69,23 @@ func (r *reader) load() (*Venue, error) {
 }
 
 func (r *reader) parse(text []byte) (*Venue, error) {
-	r.reported = map[finding]bool{}
-	var venue *Venue
-	if root := r.document(text); root != nil {
-		venue = readVenue(value{reader: r}.child("", root, root.Line))
-	}
-	if len(r.mistakes) > 0 {
-		return nil, r.mistakes.sorted()
+	venue, err := readDocument(r, text, readVenue)
+	if err != nil {
+		return nil, err
 	}
 	return venue, nil
+}
+
+// readDocument returns what read makes of text, with stand-ins where there are mistakes.
+func readDocument[T any](r *reader, text []byte, read func(value) T) (result T, err error) {
+	r.reported = map[finding]bool{}
+	if root := r.document(text); root != nil {
+		result = read(value{reader: r}.child("", root, root.Line))
+	}
+	if len(r.mistakes) > 0 {
+		err = r.mistakes.sorted()
+	}
+	return result, err
 }
 
 // readFile stops one byte past maxFileSize, which is enough to tell that the file is too large.

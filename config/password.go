@@ -21,7 +21,7 @@ type Password struct {
 const bcryptLimit = 72
 
 // Required reports whether the session has a password.
-func (p Password) Required() bool { return p.Hash != "" || p.Env != "" }
+func (p Password) Required() bool { return p.Hash != "" || p.Env != "" || p.Clear != "" }
 
 // Matches reports whether offered is the password. With a hash it costs tens of milliseconds of CPU.
 func (p Password) Matches(offered []byte) bool {

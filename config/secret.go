@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/crypto/bcrypt"
@@ -13,6 +14,12 @@ var (
 	variableName = regexp.MustCompile(`^[A-Za-z_]\w{0,255}$`)
 	bcryptHash   = regexp.MustCompile(`\$2[abxy]\$\d\d\$[./A-Za-z0-9]{53}`)
 )
+
+// IsHash reports whether text is a password's hash.
+func IsHash(text string) bool {
+	_, err := bcrypt.Cost([]byte(text))
+	return err == nil && bcryptHash.FindString(text) == text
+}
 
 // HideHashes returns text with *** in place of each password hash.
 func HideHashes(text []byte) []byte { return bcryptHash.ReplaceAllLiteral(text, []byte("***")) }
@@ -51,7 +58,7 @@ func PasswordFrom(variable string) (string, error) {
 // passwordHash does not repeat a value that is no hash, for the same reason.
 func (v value) passwordHash() string {
 	hash := strings.TrimSpace(v.text())
-	if _, err := bcrypt.Cost([]byte(hash)); hash != "" && (err != nil || bcryptHash.FindString(hash) != hash) {
+	if hash != "" && !IsHash(hash) {
 		v.fail("is not a bcrypt hash; paste the 60 characters that `fixvenue passwd` prints")
 	}
 	return hash
@@ -59,5 +66,5 @@ func (v value) passwordHash() string {
 
 // resolved reports whether the variable or the file that a value names is wanted.
 func (v value) resolved() bool {
-	return v.reader.secrets || v.reader.services && (strings.HasPrefix(v.key, "kafka.") || strings.HasPrefix(v.key, "etcd."))
+	return v.reader.secrets || slices.ContainsFunc(v.reader.needed, func(start string) bool { return strings.HasPrefix(v.key, start) })
 }

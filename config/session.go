@@ -20,9 +20,12 @@ func readSessions(v value, venue *Venue) []Session {
 	return sessions
 }
 
+// SessionKeys are the keys of a session.
+var SessionKeys = []string{"comp_id", "firm", "version", "role", "password_env", "password_hash", "certificate_name", "allow",
+	"timestamps", "cancel_on_disconnect", "disconnect_grace", "self_trade", "max_open_orders", "throttle"}
+
 func readSession(v value, venue *Venue, compIDs unique) Session {
-	m := v.mapping("comp_id", "firm", "version", "role", "password_env", "password_hash", "certificate_name", "allow",
-		"timestamps", "cancel_on_disconnect", "disconnect_grace", "self_trade", "max_open_orders", "throttle")
+	m := v.mapping(SessionKeys...)
 	session := Session{
 		CompID:             m.get("comp_id").required("comp_id: BROKER1").compID(),
 		Version:            m.get("version").required("version: FIX.4.4").dialect(),
@@ -98,7 +101,8 @@ func (v value) dialect() fix.Dialect {
 	return dialects[v.choice("", names...)]
 }
 
+var precisions = map[string]fix.Precision{"seconds": fix.Seconds, "millis": fix.Millis, "micros": fix.Micros, "nanos": fix.Nanos}
+
 func (v value) precision() fix.Precision {
-	precisions := map[string]fix.Precision{"seconds": fix.Seconds, "millis": fix.Millis, "micros": fix.Micros, "nanos": fix.Nanos}
 	return precisions[v.choice("millis", "seconds", "millis", "micros", "nanos")]
 }

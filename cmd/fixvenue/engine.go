@@ -20,7 +20,7 @@ SIGTERM hands each active shard to a standby first, so a rolling upgrade is a re
 		Example: "  fixvenue engine --config venue.yaml --node a --admin 127.0.0.1:9891\n  fixvenue engine --config venue.yaml --shard 1 --pin-cpu 3",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			cfg, err := loadConfigWith(cmd, config.LoadForCluster)
+			cfg, err := loadConfigWith(cmd, config.LoadForEngine)
 			if err != nil {
 				return err
 			}

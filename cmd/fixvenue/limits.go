@@ -3,9 +3,8 @@ package main
 import (
 	"fmt"
 	"io"
-	"os"
-	"os/user"
-	"strings"
+	"net/http"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -13,12 +12,12 @@ import (
 	"fixvenue/internal/admission"
 	"fixvenue/internal/control"
 	"fixvenue/internal/coord"
+	"fixvenue/internal/operate"
 	"fixvenue/throttle"
 )
 
 func limitsCommand() *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
+	cmd := viewing(&cobra.Command{
 		Use:   "limits",
 		Short: "Show and change throttles and breakers on a running venue",
 		Long: `Show each gateway's limits and breakers, how much of each is in use, and how much it has refused.
@@ -26,26 +25,30 @@ A change is journalled, reaches every gateway within half a second, and outlives
 		Example: "  fixvenue limits\n  fixvenue limits set session/BROKER1/orders --rate 1000\n  fixvenue limits set shard/0/breaker --mode open",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if overHTTP(cmd) { // that gateway's alone
+				limits, err := fetch[[]admission.State](cmd, "/limits")
+				if err != nil {
+					return err
+				}
+				return printResult(cmd, []control.GatewayLimits{{Limits: limits}}, printLimits)
+			}
 			return withCluster(cmd, func(_ *config.Venue, cluster *coord.Cluster) error {
 				gateways, err := control.Limits(cmd.Context(), cluster)
 				if err != nil {
 					return err
 				}
-				if asJSON {
-					return printJSON(cmd.OutOrStdout(), gateways)
-				}
-				return printLimits(cmd.OutOrStdout(), gateways)
+				return printResult(cmd, gateways, printLimits)
 			})
 		},
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	cmd.AddCommand(setLimitCommand(), &cobra.Command{
-		Use:     "reset NAME",
-		Short:   "Go back to the file's limit, or let a breaker decide for itself",
-		Example: "  fixvenue limits reset session/BROKER1/orders",
-		Args:    cobra.ExactArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return changeLimit(cmd, args[0], nil) },
 	})
+	cmd.AddCommand(setLimitCommand(), changing(&cobra.Command{
+		Use:               "reset NAME",
+		Short:             "Go back to the file's limit, or let a breaker decide for itself",
+		Example:           "  fixvenue limits reset session/BROKER1/orders",
+		Args:              oneName,
+		ValidArgsFunction: completeLimits,
+		RunE:              func(cmd *cobra.Command, args []string) error { return setLimit(cmd, args[0], nil) },
+	}))
 	return cmd
 }
 
@@ -54,7 +57,7 @@ func setLimitCommand() *cobra.Command {
 		rate  throttle.Limit
 		value admission.Value
 	)
-	cmd := &cobra.Command{
+	cmd := changing(&cobra.Command{
 		Use:   "set NAME",
 		Short: "Replace a limit, or force a breaker",
 		Example: `  fixvenue limits set session/BROKER1/orders --rate 1000 --burst 200
@@ -62,14 +65,15 @@ func setLimitCommand() *cobra.Command {
   fixvenue limits set session/BROKER1/in_flight --max 200
   fixvenue limits set firm/ACME/orders --rate 5000
   fixvenue limits set session/BROKER1/breaker --mode closed`,
-		Args: cobra.ExactArgs(1),
+		Args:              oneName,
+		ValidArgsFunction: completeLimits,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if rate != (throttle.Limit{}) || cmd.Flag("rate").Changed {
 				value.Rate = &rate
 			}
-			return changeLimit(cmd, args[0], &value)
+			return setLimit(cmd, args[0], &value)
 		},
-	}
+	})
 	flags := cmd.Flags()
 	flags.IntVar(&rate.Rate, "rate", 0, "requests a second")
 	flags.IntVar(&rate.Burst, "burst", 0, "the size of a bucket (default: the rate)")
@@ -82,23 +86,28 @@ func setLimitCommand() *cobra.Command {
 	return cmd
 }
 
-func changeLimit(cmd *cobra.Command, name string, value *admission.Value) error {
-	change := admission.Change{Name: name, Value: value, Operator: fmt.Sprint("uid ", os.Getuid())}
-	if me, err := user.Current(); err == nil {
-		change.Operator = me.Username
+// changeLimit returns the limit as it then stands.
+func changeLimit(cmd *cobra.Command, name string, value *admission.Value) (admission.State, error) {
+	method := http.MethodPut
+	if value == nil {
+		method, value = http.MethodDelete, &admission.Value{}
 	}
-	return withCluster(cmd, func(_ *config.Venue, cluster *coord.Cluster) error {
-		if err := control.ChangeLimit(cmd.Context(), cluster, change); err != nil {
-			return err
-		}
-		_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s is changed, and the change is in the journal.\n", name)
-		return err
-	})
+	limits, err := callAPI[[]admission.State](cmd, method, pathOf("limits", name), withReason(cmd, value))
+	if i := slices.IndexFunc(limits, func(s admission.State) bool { return s.Name == name }); i >= 0 {
+		return limits[i], err
+	}
+	return admission.State{}, err
 }
 
-func printLimits(out io.Writer, gateways []control.GatewayLimits) error {
-	var text strings.Builder
-	text.WriteString("GATEWAY\tNAME\tLIMIT\tFROM\tUSED\tREFUSED\n")
+func setLimit(cmd *cobra.Command, name string, value *admission.Value) error {
+	if _, err := changeLimit(cmd, name, value); err != nil {
+		return err
+	}
+	return printDone(cmd, operate.Done{Message: name + " is changed, and the change is in the journal."})
+}
+
+func printLimits(out io.Writer, gateways []control.GatewayLimits) {
+	printRow(out, "GATEWAY", "NAME", "LIMIT", "FROM", "USED", "REFUSED")
 	for _, g := range gateways {
 		for _, s := range g.Limits {
 			limit, from, used := "none", "file", fmt.Sprintf("%.0f%%", 100*s.Used)
@@ -113,8 +122,7 @@ func printLimits(out io.Writer, gateways []control.GatewayLimits) error {
 			if s.Changed {
 				from = "operator"
 			}
-			fmt.Fprintf(&text, "%s\t%s\t%s\t%s\t%s\t%d\n", g.Node, s.Name, limit, from, used, s.Refused)
+			printRow(out, g.Node, s.Name, limit, from, used, fmt.Sprint(s.Refused))
 		}
 	}
-	return printTable(out, text.String())
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"log/slog"
 
 	"github.com/spf13/cobra"
 
@@ -13,9 +12,11 @@ import (
 // nodeFlags are what differs between the processes of a cluster, which can therefore all share one file.
 type nodeFlags struct {
 	name, admin string
+	logs        logFlags
 }
 
 func (f *nodeFlags) addTo(cmd *cobra.Command) {
+	f.logs.addTo(cmd)
 	cmd.Flags().StringVar(&f.name, "node", "", "this process's `name` in status and rotate (default: host and process ID)")
 	cmd.Flags().StringVar(&f.admin, "admin", "", "`address` of the admin port, in place of admin.listen")
 }
@@ -23,7 +24,7 @@ func (f *nodeFlags) addTo(cmd *cobra.Command) {
 // run runs a process that logs when it is ready.
 func (f *nodeFlags) run(cmd *cobra.Command, v *venue.Venue, cfg *config.Venue) error {
 	cfg.Admin.Listen = cmp.Or(f.admin, cfg.Admin.Listen)
-	v.Config, v.Name, v.Logger = cfg, f.name, newLogger(cmd)
+	v.Config, v.Name, v.Logger = cfg, f.name, f.logs.logger(cmd)
 	v.Ready = func(fixAddress, adminAddress string) {
 		logger := v.Logger.With("node", v.Name, "admin", adminAddress)
 		if fixAddress != "" {
@@ -32,8 +33,4 @@ func (f *nodeFlags) run(cmd *cobra.Command, v *venue.Venue, cfg *config.Venue) e
 		logger.Info("ready")
 	}
 	return v.Run(cmd.Context())
-}
-
-func newLogger(cmd *cobra.Command) *slog.Logger {
-	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 }

@@ -29,11 +29,7 @@ On a terminal it asks twice, without echo. Otherwise it reads one line of standa
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			password, err := readNewPassword(cmd)
-			if err != nil {
-				return err
-			}
-			hash, err := config.HashPassword(password)
+			hash, err := readNewHash(cmd)
 			if err != nil {
 				return err
 			}
@@ -42,6 +38,14 @@ On a terminal it asks twice, without echo. Otherwise it reads one line of standa
 			return err
 		},
 	}
+}
+
+func readNewHash(cmd *cobra.Command) (string, error) {
+	password, err := readNewPassword(cmd)
+	if err != nil {
+		return "", err
+	}
+	return config.HashPassword(password)
 }
 
 func readNewPassword(cmd *cobra.Command) ([]byte, error) {

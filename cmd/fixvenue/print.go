@@ -1,9 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"io"
+	"strings"
 	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"fixvenue/internal/audit/sheet"
+	"fixvenue/internal/operate"
 )
 
 func printJSON[T any](out io.Writer, value T) error {
@@ -17,4 +25,42 @@ func printTable(out io.Writer, text string) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	_, _ = io.WriteString(table, text) // Flush reports a failure
 	return table.Flush()
+}
+
+// printResult prints a command's result as JSON if --json asks for that, and otherwise as a table.
+func printResult[T any](cmd *cobra.Command, result T, table func(io.Writer, T)) error {
+	if wantsJSON(cmd) {
+		return printJSON(cmd.OutOrStdout(), result)
+	}
+	var text strings.Builder
+	table(&text, result)
+	return printTable(cmd.OutOrStdout(), text.String())
+}
+
+// printRow writes a table's row, with a dash for each empty cell.
+func printRow(out io.Writer, cells ...string) {
+	for i := range cells {
+		cells[i] = sheet.Safe(cmp.Or(cells[i], "-"))
+	}
+	_, _ = fmt.Fprintln(out, strings.Join(cells, "\t"))
+}
+
+func printDone(cmd *cobra.Command, done operate.Done) error {
+	return printResult(cmd, done, func(out io.Writer, done operate.Done) {
+		if done.Steps == nil {
+			printRow(out, done.Message)
+		}
+		for _, step := range done.Steps {
+			printRow(out, step)
+		}
+	})
+}
+
+// show prints what the API has at a path.
+func show[T any](cmd *cobra.Command, path string, table func(io.Writer, T)) error {
+	result, err := fetch[T](cmd, path)
+	if err != nil {
+		return err
+	}
+	return printResult(cmd, result, table)
 }

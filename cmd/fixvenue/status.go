@@ -1,10 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,8 +12,7 @@ import (
 )
 
 func statusCommand() *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
+	return viewing(&cobra.Command{
 		Use:   "status",
 		Short: "Show each node's role, epoch, sequence number, lag and state hash",
 		Long: `Ask every node of a cluster, or of a running ` + "`up`" + `, where it stands. A shard's engines all answer at one
@@ -23,37 +20,34 @@ sequence number, so their state hashes must be equal. Lag is how many commands a
 		Example: "  fixvenue status\n  fixvenue status --config venue.yaml --json | jq .problems",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return withCluster(cmd, func(cfg *config.Venue, cluster *coord.Cluster) error {
+			if overHTTP(cmd) {
+				return show(cmd, "/status?verify=true", printStatus)
+			}
+			return withCluster(cmd, func(cfg *config.Venue, cluster *coord.Cluster) error { // which needs no gateway
 				status, err := control.Inspect(cmd.Context(), cluster, cfg.Shards)
 				if err != nil {
 					return err
 				}
-				if asJSON {
-					return printJSON(cmd.OutOrStdout(), status)
-				}
-				return printStatus(cmd.OutOrStdout(), status)
+				return printResult(cmd, status, printStatus)
 			})
 		},
-	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	return cmd
+	})
 }
 
-func printStatus(out io.Writer, status *control.Status) error {
-	var text strings.Builder
-	text.WriteString("SHARD\tENGINE\tROLE\tEPOCH\tSEQ\tLAG\tSTATE HASH\n")
+func printStatus(out io.Writer, status *control.Status) {
+	printRow(out, "SHARD", "ENGINE", "ROLE", "EPOCH", "SEQ", "LAG", "STATE HASH")
 	for _, e := range status.Engines {
-		fmt.Fprintf(&text, "%d\t%s\t%s\t%d\t%d\t%d\t%s\n", e.Shard, e.Node, e.Role, e.Epoch, e.Seq, e.Lag, cmp.Or(e.Hash, "-"))
+		printRow(out, fmt.Sprint(e.Shard), e.Node, string(e.Role), fmt.Sprint(e.Epoch), fmt.Sprint(e.Seq), fmt.Sprint(e.Lag), e.Hash)
 	}
-	text.WriteString("\nGATEWAY\tROLE\tADDRESS\tLOGGED ON\n")
+	printRow(out)
+	printRow(out, "GATEWAY", "ROLE", "ADDRESS", "LOGGED ON")
 	for _, g := range status.Gateways {
-		fmt.Fprintf(&text, "%s\t%s\t%s\t%s\n", g.Node, g.Role, cmp.Or(g.Address, "-"), cmp.Or(some(g.Sessions, func(s string) string { return s }), "-"))
+		printRow(out, g.Node, string(g.Role), g.Address, some(g.Sessions, func(s string) string { return s }))
 	}
 	for i, problem := range status.Problems {
 		if i == 0 {
-			text.WriteString("\n")
+			printRow(out)
 		}
-		text.WriteString("Problem: " + problem + "\n")
+		printRow(out, "Problem: "+problem)
 	}
-	return printTable(out, text.String())
 }

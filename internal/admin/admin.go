@@ -1,13 +1,14 @@
-// Package admin is a process's HTTP port. Only the health checks and the metrics answer without a token.
+// Package admin is a process's HTTP port. Only the health checks, the metrics and the console's files, which hold no
+// data, are served without a token. openapi.yaml describes the API.
 package admin
 
 import (
+	"crypto/tls"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
-	"net/netip"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -17,29 +18,46 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 	"golang.org/x/net/netutil"
 
-	"fixvenue/internal/admission"
-	"fixvenue/throttle"
+	"fixvenue/config"
+	"fixvenue/internal/audit"
+	"fixvenue/internal/operate"
 )
 
-// Port serves health checks, metrics and the API.
+// Port serves health checks, metrics, the API and the console.
 type Port struct {
 	Metrics *prometheus.Registry
 
-	token   string // empty refuses every API call
-	callers *throttle.Keyed[netip.Addr]
-	health  atomic.Pointer[Health]
-	guard   atomic.Pointer[admission.Guard]
+	Options
+	limits   limits
+	api      http.Handler
+	searches chan struct{} // a slot for each that is under way
+	health   atomic.Pointer[Health]
+	gateway  atomic.Pointer[Gateway]
+}
+
+// Options is what a port needs.
+type Options struct {
+	Tokens  []config.Token
+	TLS     *tls.Config  // nil for plain HTTP
+	Console http.Handler // nil for none
+	Logger  *slog.Logger
+}
+
+// Gateway is what stands behind the API.
+type Gateway struct {
+	*operate.Panel
+	Records audit.Records
 }
 
 // Health returns an error if the process cannot do its work, and warnings of what is amiss.
 type Health func() (warnings []string, err error)
 
-// callLimit is for each address, and spares the health checks, which must never fail for being frequent.
-var callLimit = throttle.Limit{Rate: 20, Burst: 50}.WithDefaults()
+const writeWait = 10 * time.Second
 
 // New returns a port that says that the process is starting.
-func New(token string) *Port {
-	p := &Port{Metrics: prometheus.NewRegistry(), token: token, callers: throttle.NewKeyed[netip.Addr](callLimit)}
+func New(options Options) *Port {
+	p := &Port{Metrics: prometheus.NewRegistry(), Options: options, limits: newLimits(), searches: make(chan struct{}, maxSearches)}
+	p.api = p.router()
 	p.Metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	p.SetHealth(func() ([]string, error) { return nil, errors.New("starting") })
 	return p
@@ -48,28 +66,47 @@ func New(token string) *Port {
 // SetHealth says what /readyz is to ask.
 func (p *Port) SetHealth(health Health) { p.health.Store(&health) }
 
-// SetGuard adds a gateway's limits to the metrics and the API.
-func (p *Port) SetGuard(guard *admission.Guard) {
-	p.guard.Store(guard)
-	p.Metrics.MustRegister(guard)
-}
+// SetGateway opens the API, or with nil closes it.
+func (p *Port) SetGateway(gateway *Gateway) { p.gateway.Store(gateway) }
 
 // Serve answers on listener until it is closed.
 func (p *Port) Serve(listener net.Listener) error {
-	server := &http.Server{Handler: p.routes(), ReadTimeout: 5 * time.Second, WriteTimeout: 10 * time.Second, MaxHeaderBytes: 16 << 10}
-	err := server.Serve(netutil.LimitListener(listener, 256))
+	server := &http.Server{
+		Handler: p.Handler(), ReadTimeout: 5 * time.Second, WriteTimeout: writeWait, MaxHeaderBytes: 16 << 10,
+		ErrorLog: slog.NewLogLogger(p.Logger.Handler(), slog.LevelDebug), // mostly strangers' failed handshakes
+	}
+	listener = netutil.LimitListener(listener, 256)
+	if p.TLS != nil {
+		listener = tls.NewListener(listener, p.TLS)
+	}
+	err := server.Serve(listener)
 	if errors.Is(err, net.ErrClosed) {
 		err = nil
 	}
 	return errors.Join(err, server.Close())
 }
 
-func (p *Port) routes() http.Handler {
+// Handler is all that the port serves.
+func (p *Port) Handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", p.ready)
-	mux.Handle("GET /metrics", p.limited(promhttp.HandlerFor(p.Metrics, promhttp.HandlerOpts{})))
-	mux.Handle("/api/", p.limited(p.authorized(p.api())))
+	metrics := promhttp.HandlerFor(p.Metrics, promhttp.HandlerOpts{})
+	mux.HandleFunc("GET /metrics", func(w http.ResponseWriter, r *http.Request) {
+		if p.limits.scrapes.admit(w, r) {
+			metrics.ServeHTTP(w, r)
+		}
+	})
+	mux.HandleFunc("/api/", p.authenticate)
+	if p.Console != nil {
+		mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+			if private(r) { // or it would invite somebody to send a token in clear
+				p.Console.ServeHTTP(w, r)
+			} else {
+				http.Error(w, errNoTLS.Error(), http.StatusForbidden)
+			}
+		})
+	}
 	return mux
 }
 
@@ -81,20 +118,4 @@ func (p *Port) ready(w http.ResponseWriter, _ *http.Request) {
 		verdict = "not ready: " + err.Error()
 	}
 	_, _ = fmt.Fprintln(w, strings.Join(append([]string{verdict}, warnings...), "\n"))
-}
-
-func caller(r *http.Request) netip.Addr {
-	address, _ := netip.ParseAddrPort(r.RemoteAddr)
-	return address.Addr().Unmap()
-}
-
-func (p *Port) limited(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if decision := p.callers.Take(caller(r), throttle.Time(time.Now().UnixNano())); !decision.OK {
-			w.Header().Set("Retry-After", strconv.Itoa(int(decision.Wait/time.Second)+1))
-			fail(w, http.StatusTooManyRequests, fmt.Errorf("over the limit on calls from one address, %s", callLimit))
-			return
-		}
-		next.ServeHTTP(w, r)
-	})
 }

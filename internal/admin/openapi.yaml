@@ -9,7 +9,7 @@ info:
     durable, and the journal records the token's name and the reason. Prices, quantities and IDs are decimal strings, and
     times are RFC 3339. A name in a path is percent-encoded, as in `EUR%2FUSD`.
 
-    Calls tagged `live` are meant to be polled, and may be up to a second old.
+    Calls tagged `live` are meant to be polled, and may be a second or two old.
 servers: [{url: /api/v1}]
 security: [{token: []}]
 
@@ -95,6 +95,10 @@ paths:
         `null` takes back an earlier change. Throttles are changed under `/limits`.
       requestBody: *sessionChange
       responses: *done
+    delete:
+      summary: Remove a session that an operator added, and cancel its orders
+      parameters: [&because {name: reason, in: query, schema: *reason}]
+      responses: *done
   /sessions/{comp_id}/disable:
     parameters: *compID
     post: {summary: Log a session out and refuse its logons, requestBody: &why {$ref: "#/components/requestBodies/Why"}, responses: *done}
@@ -142,7 +146,7 @@ paths:
   /limits/{name}:
     parameters:
       - {name: name, in: path, required: true, schema: {type: string}, description: "Such as `session/BROKER1/orders`. Its slashes need no encoding."}
-      - {name: reason, in: query, schema: *reason}
+      - *because
     put:
       summary: Replace a limit, or force a breaker, on every gateway
       requestBody:
@@ -152,11 +156,12 @@ paths:
             schema:
               type: object
               additionalProperties: false
-              description: One of these, according to the kind of limit.
+              description: One of rate, max and mode, according to the kind of limit.
               properties:
                 rate: {$ref: "#/components/schemas/Rate"}
                 max: {type: integer}
                 mode: &mode {type: string, enum: [auto, open, closed]}
+                reason: *reason
       responses: *limits
     delete:
       summary: Go back to the configured limit
@@ -243,6 +248,7 @@ paths:
         - {name: text, in: query, schema: {type: string}, description: Found anywhere in the message.}
         - {name: limit, in: query, schema: {type: integer, minimum: 1}, description: "For JSON, 100 by default and at most 1000. For CSV, none by default."}
         - &format {name: format, in: query, schema: {type: string, enum: [json, csv]}}
+        - &partial {name: partial, in: query, schema: {type: boolean}, description: Make do without history that has been pruned.}
       responses:
         "200":
           description: The messages.
@@ -264,6 +270,7 @@ paths:
       parameters:
         - {name: session, in: query, schema: {type: string}, description: "Whose ClOrdID it is, if several have used it."}
         - *format
+        - *partial
       responses:
         "200":
           description: The steps.
@@ -284,7 +291,7 @@ paths:
       summary: Exchange a sign-in link's token, or any other, for a pass
       description: |
         A link's token lasts 15 minutes, and is good for this call alone. A pass works as the token that it comes from,
-        on any gateway, for 7 days or until that token changes. Either role may call this.
+        on any gateway, for 7 days or until that token changes. Either role may call this, and a pass renews itself so.
       responses:
         "200":
           description: The pass.
@@ -459,7 +466,7 @@ components:
       required: [name, scope, limit, changed, used, refused, warnings]
       properties:
         name: {type: string}
-        scope: {type: string, enum: [gateway, address, shard, firm, session]}
+        scope: {type: string, enum: [gateway, shard, firm, session]}
         owner: {type: string}
         limit: {type: string}
         rate: {$ref: "#/components/schemas/Rate"}
@@ -546,7 +553,8 @@ components:
       properties:
         time: *time
         session: {type: string}
-        direction: {type: string, description: "`in` or `out`, or for an entry that is no message, its kind."}
+        direction: {type: string, enum: [in, out]}
+        note: {type: string, description: "What is unusual about it, such as resent or garbled."}
         seq: {type: integer, description: MsgSeqNum (34).}
         type: {type: string, description: MsgType (35).}
         name: {type: string, example: NewOrderSingle}
@@ -556,7 +564,7 @@ components:
           items:
             type: object
             additionalProperties: false
-            required: [tag, name, value]
+            required: [tag, value]
             properties: {tag: {type: integer}, name: {type: string}, value: {type: string}, meaning: {type: string}}
     Step:
       type: object

@@ -9,27 +9,33 @@ import (
 	"fixvenue/throttle/redis"
 )
 
-// firmBudgets returns a budget for each firm that has a session, through Redis if there is one.
-func (g *Guard) firmBudgets(cfg *config.Venue, gateways func() int) map[string]*budget {
-	var share func(string, throttle.Limit) Limiter
+// firms is the budgets of the firms that have had a session.
+type firms struct {
+	file    map[string]throttle.Limit
+	share   func(string, throttle.Limit) Limiter // through Redis; nil without it
+	budgets map[string]*budget
+}
+
+func (g *Guard) initFirms(cfg *config.Venue, gateways func() int) {
+	g.firms = firms{file: map[string]throttle.Limit{}, budgets: map[string]*budget{}}
 	if r := cfg.Redis; r != nil {
 		g.redis = redis.Open(redis.Options{
 			Address: r.Address, Username: r.Username, Password: r.Password, TLS: r.TLS,
 			KeyPrefix: fmt.Sprintf("fixvenue:%q:", cfg.CompID), Gateways: gateways, OnChange: g.redisChanged,
 		})
-		share = func(firm string, limit throttle.Limit) Limiter { return g.redis.Budget(firm, limit) }
+		g.firms.share = func(firm string, limit throttle.Limit) Limiter { return g.redis.Budget(firm, limit) }
 	}
-	limits := map[string]throttle.Limit{}
 	for _, firm := range cfg.Firms {
-		limits[firm.Name] = firm.Orders
+		g.firms.file[firm.Name] = firm.Orders
 	}
-	budgets := map[string]*budget{}
-	for _, s := range cfg.Sessions {
-		if budgets[s.Firm] == nil {
-			budgets[s.Firm] = g.newBudget(Subject{"firm", s.Firm, "orders"}, limits[s.Firm], share)
-		}
+}
+
+func (g *Guard) firmBudget(firm string) *budget {
+	f := &g.firms
+	if f.budgets[firm] == nil {
+		f.budgets[firm] = g.newBudget(Subject{"firm", firm, "orders"}, f.file[firm], f.share)
 	}
-	return budgets
+	return f.budgets[firm]
 }
 
 func (g *Guard) redisChanged(failure error) {

@@ -4,8 +4,10 @@ package admission
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"log/slog"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -23,9 +25,12 @@ type Guard struct {
 	logger  *slog.Logger
 	notices chan notice
 
-	knobs    map[string]knob // by name; fixed by New
+	mu       sync.Mutex
+	knobs    map[string]knob // by name
 	settings settings
 	members  map[string]*Member
+	firms    firms
+
 	shards   []*breaker
 	requests *budget
 	door     door
@@ -44,26 +49,58 @@ const maxNotices = 4096
 // New returns the limits in cfg, as operators have changed them. Run must follow it. gateways says how many are
 // alive, for sharing out firms' budgets while Redis is away; nil means one.
 func New(cfg *config.Venue, keeper *session.Keeper, gateways func() int) *Guard {
-	g := &Guard{keeper: keeper, logger: keeper.Logger, notices: make(chan notice, maxNotices), knobs: map[string]knob{}, members: map[string]*Member{}}
+	g := &Guard{keeper: keeper, logger: keeper.Logger, notices: make(chan notice, maxNotices), knobs: map[string]knob{}}
+	g.settings.applied = map[string]json.RawMessage{}
 	g.requests = g.newBudget(Subject{Scope: "gateway", Limit: "requests"}, cfg.FIX.Limits.Requests, nil)
 	g.door.init(g, cfg.FIX.Limits)
 	for shard := range cfg.Shards {
 		g.shards = append(g.shards, g.newBreaker(Subject{"shard", fmt.Sprint(shard), "breaker"}, throttle.ShardPolicy()))
 	}
-	firms := g.firmBudgets(cfg, gateways)
-	for _, s := range cfg.Sessions {
-		g.members[s.CompID] = g.newMember(s, firms[s.Firm])
-	}
-	g.applySettings(true)
+	g.initFirms(cfg, gateways)
+	g.Enrol(cfg.Sessions)
+	g.settings.started = true
 	return g
 }
 
-// Member returns a configured session's limits.
-func (g *Guard) Member(compID string) *Member { return g.members[compID] }
+// Enrol says which sessions there are. One whose firm and throttles are as before keeps what it has used of them.
+func (g *Guard) Enrol(sessions []config.Session) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	before := g.members
+	g.members = map[string]*Member{}
+	for _, s := range sessions {
+		if m := before[s.CompID]; m != nil && m.terms == s.Throttle && m.firm.Owner == s.Firm {
+			g.members[s.CompID] = m
+			delete(before, s.CompID)
+		}
+	}
+	for _, m := range before {
+		for _, k := range m.knobs() {
+			k.close()
+			delete(g.knobs, k.String())
+			delete(g.settings.applied, k.String())
+		}
+	}
+	for _, s := range sessions {
+		if g.members[s.CompID] == nil {
+			g.members[s.CompID] = g.newMember(s, g.firmBudget(s.Firm))
+		}
+	}
+	g.applySettings()
+}
+
+// Member returns an enrolled session's limits.
+func (g *Guard) Member(compID string) *Member {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.members[compID]
+}
 
 // Run feeds the breakers, follows operators' changes and journals notices until ctx ends.
 func (g *Guard) Run(ctx context.Context) error {
 	defer func() {
+		g.mu.Lock()
+		defer g.mu.Unlock()
 		for _, k := range g.knobs {
 			k.close()
 		}
@@ -92,7 +129,6 @@ func (g *Guard) Run(ctx context.Context) error {
 			case <-ctx.Done():
 				return ctx.Err()
 			case <-samples.C:
-				g.applySettings(false)
 				g.sample()
 			}
 		}
@@ -109,6 +145,11 @@ const (
 )
 
 func (g *Guard) sample() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if _, version := g.keeper.Settings(); version != g.settings.version {
+		g.applySettings()
+	}
 	journal, silence := g.keeper.Stall(), g.keeper.Silence()
 	for shard, b := range g.shards {
 		b.Sample(max(journal, g.keeper.ShardStall(shard)) < stalledAfter && silence[shard] < silentAfter)

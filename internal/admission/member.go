@@ -15,6 +15,7 @@ import (
 type Member struct {
 	guard                    *Guard
 	compID                   string
+	terms                    config.Throttle
 	orders, cancels, queries *budget
 	firm                     *budget
 	inFlight                 *count
@@ -45,7 +46,7 @@ var (
 func (g *Guard) newMember(s config.Session, firm *budget) *Member {
 	subject := func(limit string) Subject { return Subject{"session", s.CompID, limit} }
 	return &Member{
-		guard: g, compID: s.CompID, firm: firm,
+		guard: g, compID: s.CompID, terms: s.Throttle, firm: firm,
 		orders:   g.newBudget(subject("orders"), s.Throttle.Orders, nil),
 		cancels:  g.newBudget(subject("cancels"), s.Throttle.Cancels, nil),
 		queries:  g.newBudget(subject("queries"), s.Throttle.Queries, nil),
@@ -54,6 +55,8 @@ func (g *Guard) newMember(s config.Session, firm *budget) *Member {
 		overhead: throttle.New(overheadLimit), resends: throttle.New(resendLimit), flood: flood{allowance: throttle.New(refusalLimit)},
 	}
 }
+
+func (m *Member) knobs() []knob { return []knob{m.orders, m.cancels, m.queries, m.inFlight, m.breaker} }
 
 // Admit decides on a request that the gateway could first have read at a time. A possible resend is never refused
 // here, since its original may be live: it is only marked, for the book to refuse if it proves to be new.

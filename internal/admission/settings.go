@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 
 	"fixvenue/session"
 	"fixvenue/throttle"
@@ -16,6 +15,7 @@ import (
 
 // knob is a limit that an operator can change while sessions stay logged on.
 type knob interface {
+	String() string // its name
 	check(Value) error
 	apply(*Value) // nil for the file's value
 	state() State
@@ -48,6 +48,7 @@ type Change struct {
 	Name     string `json:"name"`
 	Value    *Value `json:"value"` // nil goes back to the file's
 	Operator string `json:"operator"`
+	Reason   string `json:"reason,omitempty"`
 }
 
 // ErrBadChange marks a change that can never be made.
@@ -55,18 +56,20 @@ var ErrBadChange = errors.New("cannot change")
 
 // settings is the journal's settings as last applied.
 type settings struct {
-	mu      sync.Mutex
+	started bool
 	version int
 	applied map[string]json.RawMessage
 }
 
 // Change journals a change, and returns once it is durable and in force here. Other gateways read it from the journal.
 func (g *Guard) Change(ctx context.Context, change Change) error {
+	g.mu.Lock()
 	k := g.knobs[change.Name]
+	g.mu.Unlock()
 	if k == nil {
 		return fmt.Errorf("%w %q: there is no such limit; `fixvenue limits` lists them", ErrBadChange, change.Name)
 	}
-	setting := session.Setting{Key: change.Name, Operator: change.Operator}
+	setting := session.Setting{Key: change.Name, Operator: change.Operator, Comment: change.Reason}
 	if v := change.Value; v != nil {
 		if v.Rate != nil {
 			*v.Rate = v.Rate.WithDefaults()
@@ -84,23 +87,22 @@ func (g *Guard) Change(ctx context.Context, change Change) error {
 	if err := g.keeper.Set(ctx, setting); err != nil {
 		return fmt.Errorf("journalling the change to %s: %w", change.Name, err)
 	}
-	g.applySettings(false)
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.applySettings()
 	return nil
 }
 
-func (g *Guard) applySettings(starting bool) {
+// applySettings is called under mu.
+func (g *Guard) applySettings() {
 	s := &g.settings
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	latest, version := g.keeper.Settings()
-	if version == s.version {
-		return
-	}
 	for name, k := range g.knobs {
 		text := latest[name]
 		if bytes.Equal(text, s.applied[name]) {
 			continue
 		}
+		s.applied[name] = text
 		var v *Value
 		if text != nil {
 			if err := json.Unmarshal(text, &v); err != nil || v == nil || k.check(*v) != nil {
@@ -109,24 +111,40 @@ func (g *Guard) applySettings(starting bool) {
 			}
 		}
 		k.apply(v)
-		if starting {
+		if !s.started {
 			g.logger.Warn("an operator's setting stands in place of the file's; `fixvenue limits reset` takes it back", "limit", name, "value", string(text))
 		} else {
 			g.logger.Info("a limit has changed", "limit", name, "value", string(text))
 		}
 	}
-	s.version, s.applied = version, latest
+	s.version = version
 }
 
 // States returns every limit, by name.
 func (g *Guard) States() []State {
-	g.settings.mu.Lock()
-	defer g.settings.mu.Unlock()
+	g.mu.Lock()
+	defer g.mu.Unlock()
 	var states []State
 	for _, name := range slices.Sorted(maps.Keys(g.knobs)) {
-		state := g.knobs[name].state()
-		state.Changed = g.settings.applied[name] != nil
-		states = append(states, state)
+		states = append(states, g.stateOf(g.knobs[name]))
 	}
 	return states
+}
+
+// StatesOf returns a session's own limits, with its breaker last.
+func (g *Guard) StatesOf(compID string) (states []State) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if m := g.members[compID]; m != nil {
+		for _, k := range m.knobs() {
+			states = append(states, g.stateOf(k))
+		}
+	}
+	return states
+}
+
+func (g *Guard) stateOf(k knob) State {
+	state := k.state()
+	state.Changed = g.settings.applied[state.Name] != nil
+	return state
 }

@@ -14,15 +14,19 @@ import (
 	"fixvenue/standby"
 )
 
-// engineQuestion asks an engine for its status at a probe, or to take over.
+// engineQuestion asks an engine for its status, and for one thing more at most.
 type engineQuestion struct {
-	Probe   string     `json:"probe,omitempty"`
-	Succeed book.Epoch `json:"succeed,omitempty"` // the epoch to take over from
+	Probe    string     `json:"probe,omitempty"`
+	Succeed  book.Epoch `json:"succeed,omitempty"` // the epoch to take over from
+	Cutovers bool       `json:"cutovers,omitempty"`
+	View     string     `json:"view,omitempty"` // a symbol
 }
 
 type engineAnswer struct {
 	standby.Status
-	Error string `json:"error,omitempty"`
+	Cutovers []standby.Cutover `json:"cutovers,omitempty"`
+	View     standby.View      `json:"view,omitzero"`
+	Error    string            `json:"error,omitempty"`
 }
 
 const (
@@ -30,21 +34,34 @@ const (
 	engineWait = 2 * time.Second
 	// answerWait leaves time on top of that to hash a large book.
 	answerWait = 2 * engineWait
+	// GlanceWait is for questions that take a node no time to answer.
+	GlanceWait = time.Second
+
+	viewLevels = 20
 )
 
 // ServeEngine lists an engine and answers for it until ctx ends.
 func ServeEngine(ctx context.Context, cluster *coord.Cluster, node coord.Node, engine *standby.Engine, listed func()) {
-	serve(ctx, cluster, node, listed, func(ctx context.Context, q engineQuestion) engineAnswer {
-		if q.Probe != "" {
-			ctx, cancel := context.WithTimeout(ctx, engineWait)
-			defer cancel()
-			return engineAnswer{Status: engine.Probe(ctx, q.Probe)}
+	serve(ctx, cluster, node, listed, func(ctx context.Context, q engineQuestion) (answer engineAnswer) {
+		briefly, cancel := context.WithTimeout(ctx, engineWait)
+		defer cancel()
+		var err error
+		switch {
+		case q.Probe != "":
+			return engineAnswer{Status: engine.Probe(briefly, q.Probe)}
+		case q.Cutovers:
+			answer.Cutovers = engine.History().Cutovers
+		case q.View != "":
+			answer.View, err = engine.View(briefly, q.View, viewLevels)
+		case q.Succeed != 0:
+			if err = engine.Succeed(ctx, q.Succeed); err == nil {
+				engine.Logger.Info("rotated in; this engine is active", "epoch", engine.Status().Epoch)
+			}
 		}
-		if err := engine.Succeed(ctx, q.Succeed); err != nil {
-			return engineAnswer{Error: err.Error()}
+		if answer.Status = engine.Status(); err != nil {
+			answer.Error = err.Error()
 		}
-		engine.Logger.Info("rotated in; this engine is active", "epoch", engine.Status().Epoch)
-		return engineAnswer{Status: engine.Status()}
+		return answer
 	})
 }
 
@@ -64,7 +81,7 @@ func TakeVacantShard(ctx context.Context, cluster *coord.Cluster, engine *standb
 	if _, alive, err := findNode(ctx, cluster, owner.Node); err != nil || alive {
 		return err
 	}
-	if err := engine.Succeed(ctx, owner.Epoch); !errors.Is(err, standby.ErrOvertaken) {
+	if err := engine.Inherit(ctx, owner.Epoch); !errors.Is(err, standby.ErrOvertaken) {
 		return err
 	}
 	return nil

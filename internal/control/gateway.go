@@ -15,12 +15,13 @@ import (
 	"fixvenue/internal/admission"
 	"fixvenue/internal/coord"
 	"fixvenue/session"
+	"fixvenue/spec/record"
 )
 
 // gatewayQuestion asks a gateway who is logged on, and perhaps more.
 type gatewayQuestion struct {
-	Limits int               `json:"limits,omitempty"` // the page wanted, from 1
-	Change *admission.Change `json:"change,omitempty"`
+	Limits int    `json:"limits,omitempty"` // the page wanted, from 1
+	Notice string `json:"notice,omitempty"` // to journal
 }
 
 type gatewayAnswer struct {
@@ -42,7 +43,19 @@ func ServeGateway(ctx context.Context, cluster *coord.Cluster, node coord.Node, 
 	sweeping.Go(func() { sweep(ctx, cluster, keeper) })
 	serve(ctx, cluster, node, listed, func(ctx context.Context, q gatewayQuestion) gatewayAnswer {
 		answer := gatewayAnswer{Address: address(), Sessions: keeper.Connected()}
-		answerForLimits(ctx, guard, q, &answer)
+		ctx, cancel := context.WithTimeout(ctx, engineWait)
+		defer cancel()
+		var err error
+		switch {
+		case q.Limits > 0:
+			states := guard.States()
+			answer.Limits = states[min(len(states), (q.Limits-1)*limitsPage):min(len(states), q.Limits*limitsPage)]
+		case q.Notice != "":
+			err = keeper.Note(ctx, nil, record.Entry{Kind: record.Notice, Time: session.Now(), Data: []byte(q.Notice)})
+		}
+		if err != nil {
+			answer.Error = err.Error()
+		}
 		return answer
 	})
 	sweeping.Wait()

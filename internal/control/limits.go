@@ -52,34 +52,29 @@ func Limits(ctx context.Context, cluster *coord.Cluster) ([]GatewayLimits, error
 	return all, nil
 }
 
-// ChangeLimit has a gateway journal a change, and returns once it is durable. Making it twice does no harm.
-func ChangeLimit(ctx context.Context, cluster *coord.Cluster, change admission.Change) error {
+// AnyGateway returns one that has just answered. Asking each in turn to act could have two of them do so.
+func AnyGateway(ctx context.Context, cluster *coord.Cluster) (coord.Node, error) {
 	nodes, err := Gateways(ctx, cluster)
+	for _, node := range nodes {
+		if answers, err := coord.Ask[gatewayAnswer](ctx, cluster, []coord.Node{node}, gatewayQuestion{}, engineWait); len(answers) > 0 || err != nil {
+			return node, err
+		}
+	}
+	return coord.Node{}, cmp.Or(err, errNoGateway)
+}
+
+// journal has a gateway journal a notice, and returns once it is durable.
+func journal(ctx context.Context, cluster *coord.Cluster, notice string) error {
+	node, err := AnyGateway(ctx, cluster)
 	if err != nil {
 		return err
 	}
-	for _, node := range nodes {
-		answers, err := coord.Ask[gatewayAnswer](ctx, cluster, []coord.Node{node}, gatewayQuestion{Change: &change}, answerWait)
-		switch answer, ok := answers[node.ID]; {
-		case answer.Error != "":
-			return errors.New(answer.Error)
-		case ok || err != nil:
-			return err
-		}
+	answers, err := coord.Ask[gatewayAnswer](ctx, cluster, []coord.Node{node}, gatewayQuestion{Notice: notice}, answerWait)
+	switch answer, ok := answers[node.ID]; {
+	case answer.Error != "":
+		return errors.New(answer.Error)
+	case !ok:
+		return cmp.Or(err, errNoGateway)
 	}
-	return errNoGateway
-}
-
-func answerForLimits(ctx context.Context, guard *admission.Guard, q gatewayQuestion, answer *gatewayAnswer) {
-	if q.Limits > 0 {
-		states := guard.States()
-		answer.Limits = states[min(len(states), (q.Limits-1)*limitsPage):min(len(states), q.Limits*limitsPage)]
-	}
-	if q.Change != nil {
-		ctx, cancel := context.WithTimeout(ctx, engineWait)
-		defer cancel()
-		if err := guard.Change(ctx, *q.Change); err != nil {
-			answer.Error = err.Error()
-		}
-	}
+	return nil
 }

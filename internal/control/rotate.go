@@ -29,6 +29,29 @@ const (
 
 var errLags = errors.New("lags")
 
+// Order is an operator's rotation.
+type Order struct {
+	Shards           []int
+	To               string
+	Operator, Reason string
+	Step             func(string)
+}
+
+// CarryOut rotates each shard in turn, and stops at the first that fails. It needs a gateway only for the journal's
+// record of who asked, and goes on without one.
+func (o Order) CarryOut(ctx context.Context, cluster *coord.Cluster) error {
+	for _, shard := range o.Shards {
+		notice := fmt.Sprintf("%s asked to rotate shard %d: %s", o.Operator, shard, cmp.Or(o.Reason, "no reason given"))
+		if err := journal(ctx, cluster, notice); err != nil {
+			o.Step(fmt.Sprintf("shard %d: the journal may not say who asked for this: %v", shard, err))
+		}
+		if err := Rotate(ctx, cluster, Rotation{Shard: shard, To: o.To, Step: o.Step}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Rotate carries out a rotation. If it fails before the target's claim, the old engine stays active; after it,
 // failover applies.
 func Rotate(ctx context.Context, cluster *coord.Cluster, r Rotation) error {
@@ -64,7 +87,7 @@ func (r Rotation) choose(ctx context.Context, cluster *coord.Cluster) (active, t
 	if err != nil {
 		return active, target, err
 	}
-	engines, err := inspectEngines(ctx, cluster, only(nodes, func(n coord.Node) bool { return n.Kind == coord.Engine && n.Shard == r.Shard }))
+	engines, err := probeEngines(ctx, cluster, only(nodes, func(n coord.Node) bool { return n.Kind == coord.Engine && n.Shard == r.Shard }))
 	if err != nil {
 		return active, target, err
 	}

@@ -1,13 +1,7 @@
 package control
 
 import (
-	"cmp"
-	"context"
-	"crypto/rand"
-	"fmt"
-	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"time"
 
 	"fixvenue/book"
 	"fixvenue/internal/coord"
@@ -15,10 +9,32 @@ import (
 
 // Status is the state of every live node. Its JSON is a contract with scripts.
 type Status struct {
+	CompID   string          `json:"comp_id"`
+	Shards   []ShardStatus   `json:"shards"`
 	Gateways []GatewayStatus `json:"gateways"`
 	Engines  []EngineStatus  `json:"engines"`
 	Problems []string        `json:"problems"`
 }
+
+// ShardStatus sums up a shard's engines.
+type ShardStatus struct {
+	Shard     int         `json:"shard"`
+	Active    string      `json:"active"`
+	Epoch     book.Epoch  `json:"epoch"`
+	Hashes    Agreement   `json:"hashes"`
+	HashedAt  time.Time   `json:"hashed_at,omitzero"`
+	HashedSeq book.SeqNum `json:"hashed_seq,omitempty"`
+}
+
+// Agreement is how the state hashes of a shard's engines compare.
+type Agreement string
+
+// The agreements.
+const (
+	Agree   Agreement = "agree"
+	Differ  Agreement = "differ"
+	Unknown Agreement = "unknown" // fewer than two have one
+)
 
 // GatewayStatus is the state of a gateway.
 type GatewayStatus struct {
@@ -39,7 +55,8 @@ type EngineStatus struct {
 	LagMillis float64     `json:"lag_ms"`     // how long it took to catch up
 	Hash      string      `json:"state_hash"` // empty if it did not catch up in time
 
-	node coord.Node
+	node   coord.Node
+	behind time.Duration
 }
 
 // Role is what a node is doing.
@@ -53,80 +70,6 @@ const (
 	Silent  Role = "silent" // its lease is alive, but it did not answer
 )
 
-// Inspect asks every node of a venue for its state.
-func Inspect(ctx context.Context, cluster *coord.Cluster, shards int) (*Status, error) {
-	nodes, err := cluster.Nodes(ctx)
-	if err != nil {
-		return nil, err
-	}
-	status := &Status{Problems: []string{}}
-	var group errgroup.Group
-	group.Go(func() (err error) {
-		status.Gateways, err = inspectGateways(ctx, cluster, only(nodes, func(n coord.Node) bool { return n.Kind == coord.Gateway }))
-		return err
-	})
-	group.Go(func() (err error) {
-		status.Engines, err = inspectEngines(ctx, cluster, only(nodes, func(n coord.Node) bool { return n.Kind == coord.Engine }))
-		return err
-	})
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	if !slices.ContainsFunc(status.Gateways, func(g GatewayStatus) bool { return g.Role == Gateway }) {
-		status.Problems = append(status.Problems, "no gateway answers")
-	}
-	for shard := range shards {
-		for _, problem := range problemsOf(only(status.Engines, func(e EngineStatus) bool { return e.Shard == shard })) {
-			status.Problems = append(status.Problems, fmt.Sprintf("shard %d: %s", shard, problem))
-		}
-	}
-	return status, nil
-}
-
-func only[T any](all []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !keep(item) })
-}
-
-func inspectGateways(ctx context.Context, cluster *coord.Cluster, nodes []coord.Node) ([]GatewayStatus, error) {
-	answers, err := coord.Ask[gatewayAnswer](ctx, cluster, nodes, gatewayQuestion{}, engineWait)
-	gateways := []GatewayStatus{}
-	for _, node := range nodes {
-		g := GatewayStatus{Node: node.Name, Role: Silent, Sessions: []string{}}
-		if answer, ok := answers[node.ID]; ok {
-			g.Role, g.Address, g.Sessions = Gateway, answer.Address, append(g.Sessions, answer.Sessions...)
-		}
-		gateways = append(gateways, g)
-	}
-	return gateways, err
-}
-
-func inspectEngines(ctx context.Context, cluster *coord.Cluster, nodes []coord.Node) ([]EngineStatus, error) {
-	answers, err := coord.Ask[engineAnswer](ctx, cluster, nodes, engineQuestion{Probe: rand.Text()}, answerWait)
-	engines := []EngineStatus{}
-	latest := map[int]book.SeqNum{}
-	for _, node := range nodes {
-		latest[node.Shard] = max(latest[node.Shard], answers[node.ID].Seq)
-	}
-	for _, node := range nodes {
-		answer, ok := answers[node.ID]
-		e := EngineStatus{Node: node.Name, Shard: node.Shard, Role: Standby, Epoch: answer.Epoch, Seq: answer.Seq, node: node}
-		switch {
-		case !ok:
-			e.Role = Silent
-		case answer.Probed:
-			e.Lag, e.LagMillis, e.Hash = answer.Lag, float64(answer.CatchUp.Microseconds())/1000, fmt.Sprintf("%016x", answer.Hash)
-		default:
-			e.Lag, e.LagMillis = latest[node.Shard]-answer.Seq, float64(engineWait.Milliseconds())
-		}
-		if answer.Active {
-			e.Role = Active
-		}
-		engines = append(engines, e)
-	}
-	slices.SortStableFunc(engines, func(a, b EngineStatus) int { return cmp.Compare(a.Shard, b.Shard) })
-	return engines, err
-}
-
 // ActiveOf returns a shard's active engine. One that is cut off may still think that it is, at an older epoch.
 func ActiveOf(engines []EngineStatus) (active EngineStatus, found bool) {
 	for _, e := range engines {
@@ -137,7 +80,23 @@ func ActiveOf(engines []EngineStatus) (active EngineStatus, found bool) {
 	return active, found
 }
 
-func problemsOf(engines []EngineStatus) (problems []string) {
+func sumUp(shard int, engines []EngineStatus) ShardStatus {
+	active, _ := ActiveOf(engines)
+	sum := ShardStatus{Shard: shard, Active: active.Node, Epoch: active.Epoch, Hashes: Unknown}
+	hashed := only(engines, func(e EngineStatus) bool { return e.Hash != "" })
+	if len(hashed) == 0 {
+		return sum
+	}
+	sum.HashedAt, sum.HashedSeq = time.Now().UTC(), hashed[0].Seq
+	for _, e := range hashed[1:] {
+		if e.Seq == sum.HashedSeq && sum.Hashes != Differ {
+			sum.Hashes = map[bool]Agreement{true: Agree, false: Differ}[e.Hash == hashed[0].Hash]
+		}
+	}
+	return sum
+}
+
+func problemsOf(engines []EngineStatus, check func(standby, active EngineStatus) error) (problems []string) {
 	active, found := ActiveOf(engines)
 	if !found {
 		return []string{"no active engine answers"}
@@ -147,7 +106,7 @@ func problemsOf(engines []EngineStatus) (problems []string) {
 		if e.node == active.node {
 			continue
 		}
-		if err := e.fitToSucceed(active); err != nil {
+		if err := check(e, active); err != nil {
 			problems = append(problems, err.Error())
 		} else {
 			fit = true

@@ -1,23 +1,58 @@
 package coord
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/klauspost/compress/s2"
 	clientv3 "go.etcd.io/etcd/client/v3"
 )
 
 // Ask puts a question to nodes, and returns by node ID the answers that come within patience. Nodes have no port for
-// this, and write nothing to etcd unless asked. The question and its answers share a lease, and go when it does.
+// this, and write nothing to etcd unless asked. Those in this process are asked directly.
 func Ask[Answer, Question any](ctx context.Context, c *Cluster, nodes []Node, question Question, patience time.Duration) (map[string]Answer, error) {
-	lease, err := c.grant(ctx, int64(patience.Seconds())+leaseSeconds)
+	text, err := json.Marshal(question)
 	if err != nil {
 		return nil, err
+	}
+	var (
+		mu      sync.Mutex
+		answers = map[string]Answer{}
+		remote  []Node
+		asking  sync.WaitGroup
+	)
+	heard := func(id string, text []byte) {
+		var answer Answer
+		if json.Unmarshal(text, &answer) == nil {
+			mu.Lock()
+			defer mu.Unlock()
+			answers[id] = answer
+		}
+	}
+	for _, node := range nodes {
+		if local, ok := c.local.Load(node.ID); ok {
+			asking.Go(func() { heard(node.ID, local.(answerer).within(ctx, patience, text)) })
+		} else {
+			remote = append(remote, node)
+		}
+	}
+	if len(remote) > 0 {
+		err = c.askRemote(ctx, remote, text, patience, heard)
+	}
+	asking.Wait()
+	return answers, cmp.Or(err, ctx.Err())
+}
+
+// askRemote puts the question and its answers under one lease, so that they go when it does.
+func (c *Cluster) askRemote(ctx context.Context, nodes []Node, question json.RawMessage, patience time.Duration, heard func(id string, answer []byte)) error {
+	lease, err := c.grant(ctx, int64(patience.Seconds())+leaseSeconds)
+	if err != nil {
+		return err
 	}
 	defer c.revoke(ctx, lease)
 	folder := answersFolder(lease)
@@ -25,64 +60,35 @@ func Ask[Answer, Question any](ctx context.Context, c *Cluster, nodes []Node, qu
 	defer cancel()
 	watch, _, err := c.watch(watching, folder)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, node := range nodes {
 		if err := put(ctx, c, fmt.Sprintf("asks/%s/%x", node.ID, lease), question, lease); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	defer time.AfterFunc(patience, cancel).Stop()
-	answers := map[string]Answer{}
-	for len(answers) < len(nodes) {
+	for answered := map[string]bool{}; len(answered) < len(nodes); {
 		changes, open := <-watch
 		if !open || changes.Err() != nil {
 			break
 		}
 		for _, change := range changes.Events {
-			var answer Answer
-			if json.Unmarshal(change.Kv.Value, &answer) == nil {
-				answers[strings.TrimPrefix(string(change.Kv.Key), c.prefix+folder)] = answer
+			var packed []byte
+			if json.Unmarshal(change.Kv.Value, &packed) != nil {
+				continue
+			}
+			if text, err := s2.Decode(nil, packed); err == nil {
+				id := strings.TrimPrefix(string(change.Kv.Key), c.prefix+folder)
+				answered[id] = true
+				heard(id, text)
 			}
 		}
 	}
-	return answers, ctx.Err()
+	return nil
 }
 
 func answersFolder(lease clientv3.LeaseID) string { return fmt.Sprintf("answers/%x/", lease) }
-
-// Answer answers the questions put to node until ctx ends. A question may be asked of it twice.
-func Answer[Question, Answer any](ctx context.Context, c *Cluster, node Node, answer func(context.Context, Question) Answer) {
-	var answering sync.WaitGroup
-	defer answering.Wait()
-	reply := func(key string) {
-		// Reading it again keeps a node that was paused from acting on a question that has been withdrawn.
-		var question Question
-		if found, err := get(ctx, c, strings.TrimPrefix(key, c.prefix), &question); err == nil && found != nil {
-			lease := clientv3.LeaseID(found.Lease)
-			_ = put(ctx, c, answersFolder(lease)+node.ID, answer(ctx, question), lease) // the asker may have given up
-		}
-	}
-	keepTrying(ctx, func() error {
-		watching, cancel := context.WithCancel(ctx)
-		defer cancel()
-		watch, waiting, err := c.watch(watching, "asks/"+node.ID+"/")
-		if err != nil {
-			return err
-		}
-		for _, key := range waiting {
-			answering.Go(func() { reply(key) })
-		}
-		for changes := range watch {
-			for _, change := range changes.Events {
-				if change.IsCreate() {
-					answering.Go(func() { reply(string(change.Kv.Key)) })
-				}
-			}
-		}
-		return errors.New("the watch has ended")
-	})
-}
 
 // watch returns the keys now in a folder, and its changes from then on. They end if the etcd member has no leader,
 // or has compacted past them.

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/url"
+	"sync"
 	"time"
 
 	"go.etcd.io/etcd/api/v3/mvccpb"
@@ -17,9 +18,12 @@ import (
 
 // Cluster is one venue's keys in etcd.
 type Cluster struct {
+	CompID string
+
 	client *clientv3.Client
 	prefix string
 	logger *slog.Logger
+	local  sync.Map // by node ID, the answerer of each node in this process
 }
 
 const (
@@ -29,7 +33,7 @@ const (
 
 // New returns the cluster of the venue with the given CompID.
 func New(client *clientv3.Client, compID string, logger *slog.Logger) *Cluster {
-	return &Cluster{client: client, prefix: "/fixvenue/" + url.PathEscape(compID) + "/", logger: logger}
+	return &Cluster{CompID: compID, client: client, prefix: "/fixvenue/" + url.PathEscape(compID) + "/", logger: logger}
 }
 
 // get reads a key into value. It returns nil if there is no such key.

@@ -37,6 +37,12 @@ func NewNode(name string, kind Kind, shard int) Node {
 	return Node{ID: fmt.Sprintf("%s#%08x", name, rand.Uint32()), Name: name, Kind: kind, Shard: shard}
 }
 
+// Inbox returns another address of the node, for questions of another kind.
+func (n Node) Inbox(name string) Node {
+	n.ID += "+" + name
+	return n
+}
+
 // Nodes returns the nodes whose leases are alive.
 func (c *Cluster) Nodes(ctx context.Context) ([]Node, error) {
 	byKey, err := list[Node](ctx, c, "nodes/")

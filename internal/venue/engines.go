@@ -34,6 +34,11 @@ func (v *Venue) startEngine(ctx, starting context.Context, name string, i int, s
 	if err != nil {
 		return nil, fmt.Errorf("starting shard %d: %w", node.Shard, err)
 	}
+	var replica string
+	if v.Part == Whole {
+		replica = name
+	}
+	v.monitor.AddEngine(engine, node.Shard, replica)
 	running, stopped := context.WithCancel(ctx)
 	v.parts.Go(func() error {
 		defer stopped()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -12,8 +13,11 @@ import (
 	"fixvenue/config"
 	"fixvenue/internal/admin"
 	"fixvenue/internal/admission"
+	"fixvenue/internal/audit"
+	"fixvenue/internal/audit/store"
 	"fixvenue/internal/control"
 	"fixvenue/internal/coord"
+	"fixvenue/internal/operate"
 	"fixvenue/session"
 	"fixvenue/standby"
 )
@@ -38,12 +42,28 @@ func (v *Venue) serveGateway(ctx, stop context.Context, port *acceptor.Acceptor,
 	keeper.List(v.Config.Instruments)
 	guard := admission.New(v.Config, keeper, v.countGateways(ctx))
 	v.parts.Go(func() error { return guard.Run(ctx) })
-	v.admin.SetGuard(guard)
+	v.keeper = keeper
+	v.admin.Metrics.MustRegister(guard)
+	v.monitor.AddGateway(keeper, guard)
+	panel := operate.New(operate.Parts{
+		Config: v.Config, Node: node, Cluster: v.stores.cluster, Keeper: keeper, Guard: guard, Port: port, Monitor: v.monitor,
+	})
+	v.background(func() { panel.Run(ctx) })
+	history, err := store.Over(ctx, v.stores.log, store.Source{Config: v.Config, IndexDir: filepath.Join(v.Config.DataDir, "index")})
+	if err != nil {
+		return err
+	}
+	defer func() { _ = history.Close() }() // an index can be made again
+	v.admin.SetGateway(&admin.Gateway{Panel: panel, Records: audit.Records{Store: history, Config: v.Config}})
+	defer v.admin.SetGateway(nil)
+	v.background(func() { v.admin.Relay(ctx, v.stores.cluster, node) })
 	err = v.list(stop, func(listed func()) {
 		control.ServeGateway(ctx, v.stores.cluster, node, keeper, guard, port.Address, listed)
 	})
-	if err == nil && v.Part == Whole {
-		err = v.fenceAll(stop, keeper)
+	if v.Part != Whole {
+		v.background(func() { panel.WithdrawOnceAgreed(ctx) })
+	} else if err == nil {
+		err = fenceAll(stop, panel)
 	}
 	if err != nil {
 		return err
@@ -68,6 +88,14 @@ func (v *Venue) serveGateway(ctx, stop context.Context, port *acceptor.Acceptor,
 	return nil
 }
 
+// Instruments returns the listings as they stand. It may be called once Ready has been, on a venue with a gateway.
+func (v *Venue) Instruments() (instruments []config.Instrument) {
+	for _, in := range v.keeper.Market().Instruments {
+		instruments = append(instruments, in.Instrument)
+	}
+	return instruments
+}
+
 // countGateways returns how many were alive when etcd last answered. Only the fallback from Redis needs to know.
 func (v *Venue) countGateways(ctx context.Context) func() int {
 	if v.Config.Redis == nil {
@@ -90,24 +118,13 @@ func (v *Venue) countGateways(ctx context.Context) func() int {
 }
 
 // fenceAll settles what the last run left, and fires cancel on disconnect, before anybody can trade.
-func (v *Venue) fenceAll(ctx context.Context, keeper *session.Keeper) error {
-	known := keeper.Known()
-	var compIDs []string
-	for _, s := range v.Config.Sessions {
-		compIDs = append(compIDs, s.CompID)
-	}
-	if err := keeper.OwnAll(ctx, compIDs); err != nil {
+func fenceAll(ctx context.Context, panel *operate.Panel) error {
+	keeper, strays := panel.Keeper, panel.Strays()
+	if err := keeper.OwnAll(ctx, panel.CompIDs()); err != nil {
 		return err
 	}
-	for _, compID := range known {
-		if slices.ContainsFunc(v.Config.Sessions, func(s config.Session) bool { return s.CompID == compID && s.Role == config.Trading }) {
-			continue
-		}
-		const reason = "the session is not in the configuration for trading, so any open orders of its are canceled"
-		v.Logger.Info(reason, "session", compID)
-		if err := keeper.Withdraw(ctx, compID, reason); err != nil && !errors.Is(err, session.ErrLoggedOn) {
-			return err
-		}
+	if err := panel.Withdraw(ctx, strays); err != nil {
+		return err
 	}
 	for slices.Max(keeper.Silence()) > maxSilence && ctx.Err() == nil {
 		time.Sleep(time.Millisecond) // the fences are on their way back from the books

@@ -17,7 +17,10 @@ import (
 	"fixvenue/acceptor"
 	"fixvenue/config"
 	"fixvenue/internal/admin"
+	"fixvenue/internal/console"
+	"fixvenue/internal/metrics"
 	"fixvenue/internal/wake"
+	"fixvenue/session"
 )
 
 // Venue is one run of a process.
@@ -32,10 +35,12 @@ type Venue struct {
 	Shards []int  // of an Engine; by default all
 	CPUs   []int  // to pin the matching threads to, one for each shard; by default none
 
-	tokens []config.Token
-	stores *stores
-	parts  *errgroup.Group
-	admin  *admin.Port
+	tokens  []config.Token
+	stores  *stores
+	parts   *errgroup.Group
+	admin   *admin.Port
+	monitor *metrics.Monitor
+	keeper  *session.Keeper
 }
 
 // Part is what a process runs.
@@ -55,8 +60,10 @@ func (v *Venue) Run(stop context.Context) (err error) {
 		return err
 	}
 	v.tokens = v.Config.Admin.Tokens
+	var dataDir string
 	if v.Part == Whole {
-		unlock, err := lockDataDir(v.Config.DataDir)
+		dataDir = v.Config.DataDir
+		unlock, err := lockDataDir(dataDir)
 		if err != nil {
 			return err
 		}
@@ -65,11 +72,12 @@ func (v *Venue) Run(stop context.Context) (err error) {
 			return err
 		}
 	}
-	var token string
-	if i := slices.IndexFunc(v.tokens, func(t config.Token) bool { return t.Access == config.Operator }); i >= 0 {
-		token = v.tokens[i].Secret
+	options := admin.Options{Tokens: v.tokens, TLS: v.Config.Admin.TLS, Logger: v.Logger}
+	if v.Part != Engine {
+		options.Console = console.Handler()
 	}
-	v.admin = admin.New(token)
+	v.admin, v.monitor = admin.New(options), metrics.New(v.Config, v.Name, dataDir)
+	v.admin.Metrics.MustRegister(v.monitor)
 	adminPort, err := new(net.ListenConfig).Listen(stop, "tcp", v.Config.Admin.Listen)
 	if err != nil {
 		return fmt.Errorf("admin.listen: %w", err)
@@ -125,6 +133,7 @@ func (v *Venue) serve(stop context.Context, port *acceptor.Acceptor, ready func(
 	defer finish()
 	v.parts, ctx = errgroup.WithContext(ctx)
 	v.parts.Go(func() error { return v.stores.watch(ctx) })
+	v.background(func() { v.monitor.Run(ctx) })
 	v.parts.Go(func() error {
 		defer finish()
 		stop, cancel := context.WithCancel(stop)
@@ -146,11 +155,16 @@ func (v *Venue) serve(stop context.Context, port *acceptor.Acceptor, ready func(
 // list runs serve as a part, and waits until it says that its node is listed in etcd.
 func (v *Venue) list(stop context.Context, serve func(listed func())) error {
 	listed := wake.New()
+	v.background(func() { serve(listed.Send) })
+	return listed.Wait(stop)
+}
+
+// background runs a part that cannot fail.
+func (v *Venue) background(run func()) {
 	v.parts.Go(func() error {
-		serve(listed.Send)
+		run()
 		return nil
 	})
-	return listed.Wait(stop)
 }
 
 func unlessCanceled(err error) error {

@@ -1,0 +1,145 @@
+package operate
+
+import (
+	"context"
+	"encoding/json"
+	"strconv"
+	"time"
+
+	"fixvenue/book"
+	"fixvenue/config"
+	"fixvenue/internal/control"
+	"fixvenue/session"
+	"fixvenue/spec/decimal"
+	"fixvenue/standby"
+)
+
+// Instrument is a listing as it stands.
+type Instrument struct {
+	config.InstrumentEntry
+	State State `json:"state"`
+}
+
+// instrument finds a symbol, even one that another gateway has only just listed.
+func (p *Panel) instrument(ctx context.Context, symbol string) (session.Instrument, error) {
+	in, listed := p.Keeper.Instrument(symbol)
+	if !listed {
+		ctx, cancel := context.WithTimeout(ctx, control.GlanceWait)
+		defer cancel()
+		_ = p.Keeper.CatchUpMarket(ctx) // what has been read will have to do
+		in, listed = p.Keeper.Instrument(symbol)
+	}
+	if !listed {
+		return in, Refuse(Unknown, "there is no instrument %.40q; `fixvenue instruments list` shows them, and case matters", symbol)
+	}
+	return in, nil
+}
+
+// AddInstrument opens one for trading.
+func (p *Panel) AddInstrument(ctx context.Context, terms config.Keys, by By) (Done, error) {
+	in, err := p.Config.ReadInstrument(terms)
+	if err != nil {
+		return Done{}, invalid(err)
+	}
+	err = p.exclusively(ctx, func() error { return p.Keeper.Add(ctx, in, by.Operator, by.Reason) })
+	return done("%s is listed on shard %d.", in.Symbol, in.Shard), refusedByBook(err)
+}
+
+// ChangeInstrument changes some of an instrument's terms, and keeps the rest.
+func (p *Panel) ChangeInstrument(ctx context.Context, symbol string, changes config.Keys, by By) (Done, error) {
+	if len(changes) == 0 {
+		return Done{}, Refuse(Invalid, "there is nothing to change; give at least one of the instrument's keys")
+	}
+	return done("%s is changed.", symbol), p.exclusively(ctx, func() error {
+		if err := p.Keeper.CatchUpMarket(ctx); err != nil {
+			return err
+		}
+		old, err := p.instrument(ctx, symbol)
+		if err != nil {
+			return err
+		}
+		in, err := p.Config.ReadInstrument(amended(config.KeysOf(old.Entry()), changes))
+		if err != nil {
+			return invalid(err)
+		}
+		if in.Symbol != old.Symbol || in.Shard != old.Shard {
+			return Refuse(Invalid, "an instrument's symbol and shard cannot change; list it under a new symbol")
+		}
+		control := by.control()
+		control.Rules = in.Rules
+		_, err = p.Keeper.Operate(ctx, book.Command{Kind: book.Amend, Symbol: []byte(symbol), TickSize: in.Tick, LotSize: in.Lot, Control: control})
+		return refusedByBook(err)
+	})
+}
+
+// amended changes the keys under auto_halt one by one too. Without its move, there is no halt.
+func amended(keys, changes config.Keys) config.Keys {
+	const halt = "auto_halt"
+	var old, changed config.Keys
+	_ = json.Unmarshal(keys[halt], &old) // it may have none
+	keys = keys.With(changes)
+	if json.Unmarshal(changes[halt], &changed) == nil && changed != nil {
+		merged := old.With(changed)
+		if keys[halt] = config.JSON(merged); len(merged) == 0 || changed["move"] != nil && merged["move"] == nil {
+			delete(keys, halt)
+		}
+	}
+	return keys
+}
+
+// Book is an instrument's best levels and latest trades.
+type Book struct {
+	Symbol string  `json:"symbol"`
+	Bids   []Level `json:"bids"`
+	Asks   []Level `json:"asks"`
+	Trades []Trade `json:"trades"`
+}
+
+// Level is what shows at one price.
+type Level struct {
+	Price    string `json:"price"`
+	Quantity string `json:"quantity"`
+	Orders   int64  `json:"orders"`
+}
+
+// Trade is one trade.
+type Trade struct {
+	ID       string    `json:"trade_id"`
+	Time     time.Time `json:"time"`
+	Price    string    `json:"price"`
+	Quantity string    `json:"quantity"`
+	Side     string    `json:"side"` // the taker's
+	Busted   bool      `json:"busted,omitempty"`
+}
+
+// Book asks an engine of the instrument's shard.
+func (p *Panel) Book(ctx context.Context, symbol string) (Book, error) {
+	in, err := p.instrument(ctx, symbol)
+	if err != nil {
+		return Book{}, err
+	}
+	status, err := p.Status(ctx, false)
+	if err != nil {
+		return Book{}, err
+	}
+	view, err := status.View(ctx, p.Cluster, in.Shard, symbol)
+	b := Book{symbol, levels(view.Bids), levels(view.Asks), []Trade{}}
+	for _, t := range view.Trades {
+		side := "sell"
+		if t.Bought {
+			side = "buy"
+		}
+		b.Trades = append(b.Trades, Trade{strconv.FormatUint(uint64(t.ID), 10), timeOf(t.Time), decimal.Format(int64(t.Price)), decimal.Format(int64(t.Qty)), side, t.Busted})
+	}
+	return b, err
+}
+
+func levels(side []standby.Level) []Level {
+	all := []Level{}
+	for _, l := range side {
+		all = append(all, Level{decimal.Format(int64(l.Price)), decimal.Format(int64(l.Qty)), l.Orders})
+	}
+	return all
+}
+
+func timeOf(t book.Time) time.Time { return time.Unix(0, int64(t)).UTC() }

@@ -1,0 +1,177 @@
+// Package operate is what operators can see and do, written once for the API, and through it for the CLI and the
+// console. Any gateway's Panel answers for the whole venue, and a change returns only once it is durable.
+// Its JSON is described in internal/admin/openapi.yaml.
+package operate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+	"unicode"
+
+	"fixvenue/acceptor"
+	"fixvenue/config"
+	"fixvenue/internal/admission"
+	"fixvenue/internal/control"
+	"fixvenue/internal/coord"
+	"fixvenue/internal/metrics"
+	"fixvenue/internal/roster"
+	"fixvenue/session"
+)
+
+// Panel is one gateway's controls.
+type Panel struct {
+	Parts
+
+	roster   atomic.Pointer[roster.Roster]
+	applying sync.Mutex
+	version  int // of the settings behind roster; under applying
+	// changing keeps a check and the change that rests on it together, as far as this gateway goes.
+	changing chan struct{}
+
+	inspected, glanced memo[*control.Status]
+	cutovers           memo[[]Cutover]
+	reports            memo[[]report]
+}
+
+// Parts is what a panel acts on.
+type Parts struct {
+	Config  *config.Venue
+	Node    coord.Node
+	Cluster *coord.Cluster
+	Keeper  *session.Keeper
+	Guard   *admission.Guard
+	Port    *acceptor.Acceptor
+	Monitor *metrics.Monitor
+}
+
+// New brings the gateway's sessions up to date with the journal. Run must follow it.
+func New(parts Parts) *Panel {
+	p := &Panel{Parts: parts, changing: make(chan struct{}, 1)}
+	p.roster.Store(roster.New(p.Config))
+	p.apply()
+	p.Keeper.Copy(p.roster.Load().Sessions())
+	for _, m := range p.roster.Load().Members() {
+		if !m.Added && len(m.Changed) > 0 {
+			p.Keeper.Logger.Warn("an operator's settings stand in place of the file's; `fixvenue sessions change --reset` takes one back",
+				"session", m.CompID, "keys", strings.Join(m.Changed, ","))
+		}
+	}
+	return p
+}
+
+const followEvery = 100 * time.Millisecond
+
+// Run follows the changes made through other gateways, and answers their questions, until ctx ends.
+func (p *Panel) Run(ctx context.Context) {
+	var answering sync.WaitGroup
+	defer answering.Wait()
+	answering.Go(func() { coord.Answer(ctx, p.Cluster, p.Node.Inbox(inbox), p.answer) })
+	for ticks := time.Tick(followEvery); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
+			p.apply()
+		}
+	}
+}
+
+// apply puts the journal's latest settings into force here.
+func (p *Panel) apply() *roster.Roster {
+	p.applying.Lock()
+	defer p.applying.Unlock()
+	before := p.roster.Load()
+	settings, version := p.Keeper.Settings()
+	if version == p.version {
+		return before
+	}
+	now := before.With(settings)
+	var changed []config.Session
+	for _, m := range now.Members() {
+		if m == before.Member(m.CompID) {
+			continue
+		}
+		if changed = append(changed, m.Session); m.Problem != "" {
+			p.Keeper.Logger.Error("a session cannot log on until `fixvenue sessions change` or the file mends its terms", "session", m.CompID, "problem", m.Problem)
+		}
+	}
+	p.Keeper.Copy(changed)
+	p.Guard.Enrol(now.Sessions())
+	if err := p.Port.Enrol(now.Members()); err != nil {
+		p.Keeper.Logger.Error("a session cannot log on", "error", err)
+	}
+	p.roster.Store(now)
+	p.version = version
+	return now
+}
+
+// exclusively runs change while no other that reads before it writes is under way here.
+func (p *Panel) exclusively(ctx context.Context, change func() error) error {
+	select {
+	case p.changing <- struct{}{}:
+	case <-ctx.Done():
+		return fmt.Errorf("nothing was changed, since an earlier change is still waiting: %w", ctx.Err())
+	}
+	defer func() { <-p.changing }()
+	return change()
+}
+
+// By is who makes a change, and why.
+type By struct {
+	Operator, Reason string
+}
+
+const maxReason = 500
+
+// Check refuses a reason that the journal should not take.
+func (b By) Check() error {
+	if len(b.Reason) > maxReason || strings.ContainsFunc(b.Reason, unicode.IsControl) {
+		return Refuse(Invalid, "the reason is too long, or has a control character; write one line of at most %d bytes", maxReason)
+	}
+	return nil
+}
+
+// Done is a durable change.
+type Done struct {
+	Message  string   `json:"message"`
+	Canceled *int64   `json:"canceled,omitempty"`
+	Steps    []string `json:"steps,omitempty"`
+}
+
+func done(format string, args ...any) Done { return Done{Message: fmt.Sprintf(format, args...)} }
+
+// Refusal is a request that changed nothing. After any other error, a change may or may not have been made.
+type Refusal struct {
+	Kind Kind
+	error
+}
+
+// Kind is why a request was refused.
+type Kind int
+
+// The kinds of refusal.
+const (
+	Invalid  Kind = iota // it could never work
+	Unknown              // it names something that there is not
+	Conflict             // the venue's state forbids it
+)
+
+// Refuse returns a Refusal.
+func Refuse(kind Kind, format string, args ...any) error {
+	return Refusal{kind, fmt.Errorf(format, args...)}
+}
+
+func invalid(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, roster.ErrExists):
+		return Refusal{Conflict, err}
+	}
+	return Refusal{Invalid, err}
+}
