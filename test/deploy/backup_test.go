@@ -85,6 +85,7 @@ func TestARunningVenueIsRestoredToTheMomentOfItsBackup(t *testing.T) {
 	venue.Stop()
 	restore(t, v, folder)
 	venue.Start()
+	run(t, string(binary), "cancel-only", "--all", "--config", v.ConfigFile)
 
 	// The venue's numbers have gone back, and it asks for what it has forgotten.
 	bob.Inbox = venue.Member("BOB").Inbox
@@ -92,6 +93,11 @@ func TestARunningVenueIsRestoredToTheMomentOfItsBackup(t *testing.T) {
 	bob.Send("35=A")
 	bob.Expect("35=A 34=3")
 	bob.Expect("35=2 7=3")
+	next := bob.NextOut
+	bob.NextOut = 3
+	bob.Send("35=D 43=Y 122=20000101-00:00:00 11=after 54=1 38=10 44=5 59=1")
+	bob.SkipTo("35=8 11=after 150=8") // but for cancel-only, it would be carried out a second time
+	bob.NextOut = next
 	bob.Disconnect()
 
 	bob = venue.Member("BOB")

@@ -46,14 +46,14 @@ func (w workload) check(t *testing.T) *config.Venue {
 		must(t, err)
 		return nil
 	}
-	file, load := dir+w.args[slices.Index(w.args, "--config")+1], config.LoadForCluster
+	file, load := dir+w.args[slices.Index(w.args, "--config")+1], config.LoadForEngine
 	if w.args[0] != "engine" {
 		run(t, string(binary), "config", "check", file)
 		load = config.Load
 	}
 	cfg, err := load(file)
 	must(t, err)
-	if cfg.FIX.TLS == nil || cfg.Admin.TLS == nil && !config.IsLoopback(cfg.Admin.Listen) {
+	if cfg.FIX.TLS == nil || (cfg.Admin.TLS == nil || len(cfg.Admin.TLS.Certificates) == 0) && !config.IsLoopback(cfg.Admin.Listen) {
 		t.Error("a port is open to the network without TLS")
 	}
 	if cfg.DataDir != dir+"/var/lib/fixvenue" {
