@@ -54,9 +54,15 @@ func Holds(ctx context.Context, opts Options) ([]Hold, error) {
 		}
 	}
 	for _, f := range k.feeds {
+		first, err := sequencer.First(ctx, k.Log, f.stream)
+		if err != nil {
+			return nil, err
+		}
+		// Another gateway may have joined the oldest parcel to earlier ones, but never into one wider than this.
+		widest := 1 + 4*(f.Reader.Next-first)/(maxParcels-1)
 		for _, name := range slices.Sorted(maps.Keys(f.Mailboxes)) {
 			if parcels := f.Mailboxes[name].Parcels; len(parcels) > 0 {
-				holds = append(holds, Hold{f.stream, parcels[0].From, name + " has reports waiting for its next logon"})
+				holds = append(holds, Hold{f.stream, max(first, parcels[0].From-widest), name + " has reports that it has not been sent"})
 			}
 		}
 	}

@@ -30,7 +30,7 @@ const (
 )
 
 func openDirectory(path string, disk disk) (directory, error) {
-	if err := makeDirectory(path); err != nil {
+	if err := MakeDirectory(path); err != nil {
 		return directory{}, err
 	}
 	lock := flock.New(filepath.Join(path, "lock"), flock.SetPermissions(0o600))
@@ -46,22 +46,23 @@ func (d directory) close() error {
 	return d.lock.Unlock()
 }
 
-// makeDirectory is os.MkdirAll with durable names: the loss of one would take the whole log with it.
-func makeDirectory(path string) error {
+// MakeDirectory is os.MkdirAll with durable names: the loss of one would take the whole log with it.
+func MakeDirectory(path string) error {
 	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	parent := filepath.Dir(filepath.Clean(path))
-	if err := makeDirectory(parent); err != nil {
+	if err := MakeDirectory(parent); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(path, 0o700); err != nil {
 		return err
 	}
-	return syncDirectory(parent)
+	return SyncDirectory(parent)
 }
 
-func syncDirectory(path string) error {
+// SyncDirectory makes the names in a directory durable.
+func SyncDirectory(path string) error {
 	dir, err := os.Open(path)
 	if err != nil {
 		return err
@@ -103,7 +104,7 @@ func (d directory) create(path string, fill func(file) error) (file, error) {
 		err = os.Rename(temporary, path)
 	}
 	if err == nil {
-		err = syncDirectory(d.path)
+		err = SyncDirectory(d.path)
 	}
 	if err != nil {
 		_, _ = f.Close(), os.Remove(temporary) // the first error says more

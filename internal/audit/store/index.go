@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
+	"golang.org/x/sync/errgroup"
 
 	"fixvenue/sequencer"
 )
@@ -52,6 +53,21 @@ func (s *Store) index(stream sequencer.Stream) *index {
 		s.indexes[stream] = &index{store: s, stream: stream, turn: make(chan struct{}, 1)}
 	}
 	return s.indexes[stream]
+}
+
+// Index brings the index up to date, so that the next search need not.
+func (s *Store) Index(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(2)
+	for _, stream := range sequencer.Streams(s.shards) {
+		if stream == Journal || stream.Topic == sequencer.Events {
+			group.Go(func() error {
+				_, err := s.index(stream).survey(ctx)
+				return err
+			})
+		}
+	}
+	return group.Wait()
 }
 
 func (x *index) lock(ctx context.Context) error {

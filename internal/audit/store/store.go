@@ -13,8 +13,10 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"fixvenue/config"
+	"fixvenue/internal/audit/archive"
 	"fixvenue/sequencer"
 	"fixvenue/sequencer/disklog"
 	"fixvenue/sequencer/kafkalog"
@@ -26,6 +28,9 @@ type Store struct {
 	live   sequencer.Log // nil for an archive alone
 	closer io.Closer     // nil if the live log is somebody else's
 	shards int
+
+	sealed     atomic.Pointer[archive.Archive]    // as last opened
+	checkpoint atomic.Pointer[sequencer.Position] // the origin, when no archive reaches the live log
 
 	mu      sync.Mutex
 	indexes map[sequencer.Stream]*index
@@ -55,6 +60,9 @@ var Journal = sequencer.Stream{Topic: sequencer.Journal}
 func Open(ctx context.Context, source Source) (*Store, error) {
 	s := newStore(source)
 	err := s.openLive(ctx)
+	if err == nil && (s.live == nil || source.Archive != "") {
+		err = s.openArchive(ctx)
+	}
 	if err == nil && !source.Damaged {
 		err = s.Damage()
 	}
@@ -96,6 +104,9 @@ func (s *Store) openLive(ctx context.Context) error {
 	}
 	log, err := disklog.OpenReader(filepath.Join(cfg.DataDir, "log"))
 	if errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat(s.source.ArchiveDir()); err == nil {
+			return nil
+		}
 		return fmt.Errorf("no venue has run in %s: give the venue's configuration with --config, or an archive with --archive", cfg.DataDir)
 	}
 	if err != nil {
@@ -105,6 +116,18 @@ func (s *Store) openLive(ctx context.Context) error {
 	for _, stream := range log.Streams() {
 		s.shards = max(s.shards, stream.Shard+1)
 	}
+	return nil
+}
+
+func (s *Store) openArchive(ctx context.Context) error {
+	a, err := s.Archive(ctx)
+	switch {
+	case err != nil || s.live != nil:
+		return err
+	case a.Last() == nil:
+		return fmt.Errorf("there is no archive in %s: fixvenue audit archive makes one", s.source.ArchiveDir())
+	}
+	s.shards = a.Last().Shards
 	return nil
 }
 
@@ -118,6 +141,9 @@ func (s *Store) Damage() error {
 	}
 	return nil
 }
+
+// Owned returns the live log as Open opened it, which is a *disklog.Reader or a *kafkalog.Log, or else nil.
+func (s *Store) Owned() io.Closer { return s.closer }
 
 // Report passes on a task's progress to whoever opened the store.
 func (s *Store) Report(task string, done, total int64) {

@@ -7,7 +7,6 @@ import (
 
 	"fixvenue/book"
 	"fixvenue/sequencer"
-	"fixvenue/sequencer/disklog"
 )
 
 // Fault is something that is wrong with the record.
@@ -52,16 +51,31 @@ type spot struct {
 }
 
 func (s spot) fault(kind Kind, format string, args ...any) *Fault {
-	f := &Fault{Kind: kind, Stream: s.stream.String(), Offset: s.offset, Detail: fmt.Sprintf(format, args...)}
+	f := &Fault{Kind: kind, Offset: s.offset, Detail: fmt.Sprintf(format, args...)}
+	if s.stream.Topic != "" {
+		f.Stream = s.stream.String()
+	}
 	if s.time != 0 {
 		f.Time = time.Unix(0, int64(s.time)).UTC()
 	}
 	return f
 }
 
+// damage is how the embedded log and an archive say that stored bytes are wrong.
+type damage interface {
+	error
+	Lost() bool
+}
+
+// Blame returns the fault that kept a history from being opened, or nil if the cause is something else.
+func Blame(err error) *Fault {
+	fault, _ := errors.AsType[*Fault](spot{}.blame(err))
+	return fault
+}
+
 // blame turns a failure to read past s into a fault, if the stored bytes are the cause.
 func (s spot) blame(err error) error {
-	damage, ok := errors.AsType[*disklog.DamageError](err)
+	damage, ok := errors.AsType[damage](err)
 	switch {
 	case !ok:
 		return err

@@ -5,6 +5,7 @@ package verify
 
 import (
 	"context"
+	"crypto/ed25519"
 	"errors"
 	"sync"
 
@@ -15,14 +16,16 @@ import (
 // Options is what to check.
 type Options struct {
 	Digests   []Digest
-	ChainOnly bool // leave out the reconciliation, which needs the matching rules of the release that traded
-	Partial   bool // accept that the start of the history is not at hand, and check the chain from there
+	Keys      []ed25519.PublicKey // trusted to have signed the archive
+	ChainOnly bool                // leave out the reconciliation, which needs the matching rules of the release that traded
+	Partial   bool                // accept that the start of the history is not at hand, and check the chain from there
 }
 
 // Result is what was checked, and what was found.
 type Result struct {
 	Faults     []*Fault `json:"faults"`
-	Head       Digest   `json:"digest"`     // of the records checked
+	Head       Digest   `json:"digest"` // of the records checked
+	Files      int      `json:"archive_files"`
 	Skipped    uint64   `json:"skipped"`    // records from before the history at hand
 	Unvouched  uint64   `json:"unvouched"`  // the last records, which neither a later one nor a digest confirms
 	Reconciled bool     `json:"reconciled"` // and so the counts after Messages are set
@@ -76,6 +79,9 @@ func (r *run) note(err error) error {
 }
 
 func (r *run) check(ctx context.Context) (err error) {
+	if err := r.checkArchive(ctx); err != nil {
+		return spot{}.blame(err)
+	}
 	if r.origin, err = r.store.Origin(ctx); err != nil {
 		return spot{stream: store.Journal}.blame(err)
 	}
