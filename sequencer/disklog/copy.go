@@ -62,12 +62,12 @@ func (d directory) copyIn(source string, fill func(to file, from io.Reader) erro
 
 // Rename gives a directory its lasting name, once all that is in it is durable.
 func Rename(from, to string) error {
-	err := filepath.WalkDir(from, func(path string, _ fs.DirEntry, err error) error { return cmp.Or(err, SyncDirectory(path)) })
+	err := filepath.WalkDir(from, func(path string, _ fs.DirEntry, err error) error { return cmp.Or(err, syncDirectory(path)) })
 	if err != nil {
 		return err
 	}
 	if err := os.Rename(from, to); err != nil {
 		return err
 	}
-	return SyncDirectory(filepath.Dir(to))
+	return syncDirectory(filepath.Dir(to))
 }

@@ -58,11 +58,10 @@ func MakeDirectory(path string) error {
 	if err := os.MkdirAll(path, 0o700); err != nil {
 		return err
 	}
-	return SyncDirectory(parent)
+	return syncDirectory(parent)
 }
 
-// SyncDirectory makes the names in a directory durable.
-func SyncDirectory(path string) error {
+func syncDirectory(path string) error {
 	dir, err := os.Open(path)
 	if err != nil {
 		return err
@@ -104,7 +103,7 @@ func (d directory) create(path string, fill func(file) error) (file, error) {
 		err = os.Rename(temporary, path)
 	}
 	if err == nil {
-		err = SyncDirectory(d.path)
+		err = syncDirectory(d.path)
 	}
 	if err != nil {
 		_, _ = f.Close(), os.Remove(temporary) // the first error says more

@@ -68,7 +68,7 @@ func (l *Log) load(wanted []sequencer.Stream) error {
 		return err
 	}
 	// The last run may have died between naming the tail and making the name durable.
-	if err := SyncDirectory(l.dir.path); err != nil {
+	if err := syncDirectory(l.dir.path); err != nil {
 		return err
 	}
 	for _, s := range l.tail.Streams {

@@ -115,7 +115,7 @@ func (r *Reader) Prune(p *Pruning) error {
 		}
 	}
 	r.dir.sources.shed()
-	return SyncDirectory(r.dir.path)
+	return syncDirectory(r.dir.path)
 }
 
 func (r *Reader) mark(c cut) error {

@@ -140,10 +140,7 @@ func publish(from, to string) error {
 	if _, err := os.Lstat(to); !errors.Is(err, fs.ErrNotExist) {
 		return errors.Join(err, fmt.Errorf("%s: %w", to, fs.ErrExist))
 	}
-	if err := os.Rename(from, to); err != nil {
-		return err
-	}
-	return disklog.SyncDirectory(filepath.Dir(to))
+	return disklog.Rename(from, to)
 }
 
 // Abandon removes what has been written, unless it has been sealed.

@@ -104,10 +104,10 @@ func (s *Store) openLive(ctx context.Context) error {
 	}
 	log, err := disklog.OpenReader(filepath.Join(cfg.DataDir, "log"))
 	if errors.Is(err, fs.ErrNotExist) {
-		if _, err := os.Stat(s.source.ArchiveDir()); err == nil {
-			return nil
+		if _, err := os.Stat(cfg.DataDir); s.source.Archive != "" && errors.Is(err, fs.ErrNotExist) {
+			return nil // the venue runs elsewhere
 		}
-		return fmt.Errorf("no venue has run in %s: give the venue's configuration with --config, or an archive with --archive", cfg.DataDir)
+		return fmt.Errorf("%s has no log: give the venue's configuration with --config, or an archive with --archive", cfg.DataDir)
 	}
 	if err != nil {
 		return err

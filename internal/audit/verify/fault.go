@@ -67,12 +67,6 @@ type damage interface {
 	Lost() bool
 }
 
-// Blame returns the fault that kept a history from being opened, or nil if the cause is something else.
-func Blame(err error) *Fault {
-	fault, _ := errors.AsType[*Fault](spot{}.blame(err))
-	return fault
-}
-
 // blame turns a failure to read past s into a fault, if the stored bytes are the cause.
 func (s spot) blame(err error) error {
 	damage, ok := errors.AsType[damage](err)

@@ -1,11 +1,13 @@
 package verify
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	"fixvenue/book"
 	"fixvenue/internal/audit/store"
 	"fixvenue/sequencer"
 	"fixvenue/spec/record"
@@ -15,6 +17,7 @@ import (
 type inquest struct {
 	*chain
 	symptom symptom
+	time    book.Time          // of the last entry before it
 	base    record.Chain       // before the window
 	window  []sequencer.Record // the suspects, the record with the symptom, and a few more
 	at      int                // of that record in the window
@@ -24,9 +27,9 @@ type inquest struct {
 // reach is how many records on each side of the symptom are looked at.
 const reach = 24
 
-func (c *chain) explain(ctx context.Context, log sequencer.Log, end sequencer.Offset, sign symptom) error {
+func (c *chain) explain(ctx context.Context, log sequencer.Log, end sequencer.Offset, sign symptom, time book.Time) error {
 	start := c.recent[max(c.vouched, c.Seen-min(c.Seen, reach))%remembered]
-	q := &inquest{chain: c, symptom: sign, base: start.Chain, at: int(c.Seen - start.Seen)}
+	q := &inquest{chain: c, symptom: sign, time: time, base: start.Chain, at: int(c.Seen - start.Seen)}
 	for rec, err := range sequencer.Scan(ctx, log, store.Journal, start.next, end) {
 		if err != nil && len(q.window) <= q.at {
 			return err
@@ -82,7 +85,8 @@ func (q *inquest) verdict() *Fault {
 		return q.fault(q.at, Missing, "was written after at least one record that is no longer there")
 	}
 	last := int(q.batch.Seen) - int(q.base.Seen) - 1 // the last that the broken link covers
-	if q.symptom != broken || last < 0 || q.agrees(q.relinked(), q.at) {
+	linked := q.symptom == unreadable || last >= q.at || q.recent[q.batch.Seen%remembered].Chain == q.batch.Chain
+	if linked || last < 0 || q.agrees(q.relinked(), q.at) {
 		return q.fault(q.at, Changed, "is not as it was written")
 	}
 	if q.at == len(q.window)-1 {
@@ -138,10 +142,7 @@ func (q *inquest) relinked() []sequencer.Record {
 
 func (q *inquest) fault(i int, kind Kind, what string) *Fault {
 	at, sessions := glance(q.window[i])
-	for before := i - 1; at.time == 0 && before >= 0; before-- {
-		earlier, _ := glance(q.window[before])
-		at.time = earlier.time
-	}
+	at.time = cmp.Or(at.time, q.time)
 	about := ""
 	if len(sessions) > 0 {
 		about = fmt.Sprintf(" (%s)", strings.Join(sessions[:min(len(sessions), 8)], ", "))

@@ -49,7 +49,7 @@ func (r *run) readJournal(ctx context.Context) error {
 			return l.at.blame(err)
 		}
 		if sign := c.add(rec); sign != sound {
-			return c.explain(ctx, r.store, r.ends.requests, sign)
+			return c.explain(ctx, r.store, r.ends.requests, sign, l.at.time)
 		}
 		if l.at.offset = rec.Offset; unsound == nil {
 			unsound = l.post(rec, r.reconciling, rec.Offset < r.ends.reports)

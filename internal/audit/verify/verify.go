@@ -50,6 +50,20 @@ type run struct {
 	shards      []*shard
 }
 
+// Source opens a history and checks it. Damage that keeps it from opening is a fault too.
+func Source(ctx context.Context, source store.Source, opts Options) (*Result, error) {
+	source.Damaged = true
+	s, err := store.Open(ctx, source)
+	if fault, ok := errors.AsType[*Fault](spot{}.blame(err)); ok {
+		return &Result{Faults: []*Fault{fault}}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	result, err := Run(ctx, s, opts)
+	return result, errors.Join(err, s.Close())
+}
+
 // Run checks a history. An error means that it could not, and says nothing of whether the record is whole.
 func Run(ctx context.Context, s *store.Store, opts Options) (*Result, error) {
 	r := &run{Options: opts, store: s, ledger: ledger{accounts: map[string]*account{}, venueShards: s.Shards()}}

@@ -60,7 +60,7 @@ func (d *daySealer) copy(ctx context.Context, stream sequencer.Stream, owing fun
 				return err
 			}
 			// A time that has not come is a clock's mistake, and must not hold a stream back until it has.
-			if t := timeOf(stream.Topic, rec); t >= d.until && t <= now && !owing() {
+			if t := timeOf(stream.Topic, rec, d.until); t >= d.until && t <= now && !owing() {
 				break
 			}
 			if err := read(rec); err != nil {
@@ -151,24 +151,4 @@ func (d *daySealer) copySnapshot(ctx context.Context, shard int) error {
 	return d.Add(shelf.Stream, from, func(add func(sequencer.Record) error) error {
 		return sequencer.Follow(ctx, shelf.Log, shelf.Stream, first, end, add)
 	})
-}
-
-// timeOf returns the time of a record's first item, or zero if it has none.
-func timeOf(topic sequencer.Topic, rec sequencer.Record) book.Time {
-	batch, _ := record.DecodeBatch(rec.Data) // the stream's reader reports what is malformed
-	item, _ := batch.Items.Next()
-	switch topic {
-	case sequencer.Commands:
-		var cmd book.Command
-		_ = record.DecodeCommand(item, &cmd)
-		return cmd.Time
-	case sequencer.Events:
-		var ev book.Event
-		_ = record.DecodeEvent(item, &ev)
-		return ev.Time
-	}
-	var section record.Section
-	_ = record.DecodeSection(item, &section)
-	entry, _ := section.Entries.Next()
-	return entry.Time
 }

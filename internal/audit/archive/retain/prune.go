@@ -146,7 +146,7 @@ func (p *pruner) date(ctx context.Context, stream sequencer.Stream, c *Cut) erro
 		return err
 	}
 	rec, err := sequencer.At(ctx, p.store, stream, c.First)
-	if t := timeOf(stream.Topic, rec); t != 0 {
+	if t := timeOf(stream.Topic, rec, 0); t != 0 {
 		c.Since = time.Unix(0, int64(t)).UTC()
 	}
 	return cmp.Or(err, ctx.Err())

@@ -138,7 +138,7 @@ func (z *sealer) nextDay(ctx context.Context) (start time.Time, more bool, _ err
 				return start, false, err
 			}
 			more = true
-			if t := timeOf(stream.Topic, rec); t != 0 {
+			if t := timeOf(stream.Topic, rec, 0); t != 0 {
 				earliest = min(earliest, t)
 				break
 			}

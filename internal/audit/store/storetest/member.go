@@ -31,6 +31,7 @@ func (v *venue) logOn(i int) *member {
 	m.encoder = fix.NewEncoder(m.dialect, "VENUE", m.name, fix.Micros)
 	s := &m.section
 	s.Session, s.Epoch, s.Number, s.NextIn, s.NextOut = []byte(m.name), 1, 1, 2, 1
+	s.Firm = s.Session
 	s.Dialect, s.Began, s.Cursors = uint8(m.dialect), v.now, make([]record.Cursor, len(v.shards))
 	m.add(record.Entry{Kind: record.Connected, Time: v.now, Data: fmt.Appendf(nil, "192.0.2.%d:40000", i%250+1)})
 	logon := func(from, to string) []byte {

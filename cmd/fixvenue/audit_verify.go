@@ -1,0 +1,154 @@
+package main
+
+import (
+	"bufio"
+	"crypto/ed25519"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"fixvenue/internal/audit/archive"
+	"fixvenue/internal/audit/sheet"
+	"fixvenue/internal/audit/store"
+	"fixvenue/internal/audit/verify"
+)
+
+func init() { auditCommands = append(auditCommands, auditVerifyCommand) }
+
+func auditVerifyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "verify",
+		Short: "Prove that nothing in the record has been changed, lost, added or moved",
+		Long: `Check the journal's hash chain, the archive's signatures, and any digests that were kept elsewhere.
+Then replay each book, and check that requests, commands, events and reports agree. Any fault gives exit status 1.`,
+		Example: `  fixvenue audit verify
+  fixvenue audit verify --digests /mnt/compliance/digests.txt --public-key archive.key.pub
+  fixvenue audit verify --archive /mnt/worm/venue --public-key archive.key.pub`,
+	}
+	var opts verify.Options
+	flags, keys := cmd.Flags(), addPublicKeys(cmd)
+	digests := flags.StringArray("digest", nil, "a `line` that audit digest printed earlier")
+	files := flags.StringArray("digests", nil, "a `file` of such lines")
+	flags.BoolVar(&opts.ChainOnly, "chain-only", false, "leave out the replay and the reconciliation")
+	flags.BoolVar(&opts.Partial, "partial", false, "check the chain of what is at hand, even if older records have been pruned")
+	asJSON := flags.Bool("json", false, "print the result as JSON")
+	return withSource(cmd, func(source store.Source) (err error) {
+		if opts.Digests, err = readDigests(*digests, *files); err != nil {
+			return err
+		}
+		if opts.Keys, err = keys(); err != nil {
+			return err
+		}
+		result, err := verify.Source(cmd.Context(), source, opts)
+		if err != nil {
+			return fmt.Errorf("the record could not be checked: %w", err)
+		}
+		if *asJSON {
+			err = printJSON(cmd.OutOrStdout(), result)
+		} else {
+			_, err = io.WriteString(cmd.OutOrStdout(), describeVerdict(result, len(opts.Digests)))
+		}
+		if len(result.Faults) > 0 {
+			return errors.New("the record is not whole")
+		}
+		return err
+	})
+}
+
+func addPublicKeys(cmd *cobra.Command) func() ([]ed25519.PublicKey, error) {
+	paths := cmd.Flags().StringArray("public-key", nil, "`file` with a key that is trusted to sign the archive; give each that has been used")
+	return func() (keys []ed25519.PublicKey, _ error) {
+		for _, path := range *paths {
+			key, err := archive.ReadPublicKey(path)
+			if err != nil {
+				return nil, err
+			}
+			keys = append(keys, key)
+		}
+		return keys, nil
+	}
+}
+
+func readDigests(lines, files []string) ([]verify.Digest, error) {
+	digests := make([]verify.Digest, len(lines))
+	for i, line := range lines {
+		if err := digests[i].UnmarshalText([]byte(strings.TrimSpace(line))); err != nil {
+			return nil, fmt.Errorf("--digest: %w", err)
+		}
+	}
+	for _, path := range files {
+		more, err := readDigestFile(path)
+		if err != nil {
+			return nil, err
+		}
+		digests = append(digests, more...)
+	}
+	return digests, nil
+}
+
+func readDigestFile(path string) (digests []verify.Digest, _ error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("--digests: %w", err)
+	}
+	defer func() { _ = f.Close() }() // nothing was written
+	lines := bufio.NewScanner(f)
+	for number := 1; lines.Scan(); number++ {
+		text, _, _ := strings.Cut(strings.TrimPrefix(lines.Text(), "\ufeff"), "#")
+		if text = strings.TrimSpace(text); text == "" {
+			continue
+		}
+		var d verify.Digest
+		if err := d.UnmarshalText([]byte(text)); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", path, number, err)
+		}
+		digests = append(digests, d)
+	}
+	if err := lines.Err(); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if len(digests) == 0 {
+		return nil, fmt.Errorf("%s has no digest in it: add one with fixvenue audit digest", path)
+	}
+	return digests, nil
+}
+
+func describeVerdict(r *verify.Result, digests int) string {
+	var text strings.Builder
+	line := func(format string, values ...any) {
+		text.WriteString(sheet.Safe(fmt.Sprintf(format, values...)) + "\n")
+	}
+	for _, fault := range r.Faults {
+		line("FAULT %v", fault)
+	}
+	if len(r.Faults) > 0 {
+		return text.String()
+	}
+	line("No fault was found.")
+	if r.Files > 0 {
+		line("Archive:    %s, intact and signed with a trusted key", countOf(r.Files, "file"))
+	}
+	line("Chain:      %s in %s", countOf(int(r.Messages), "message"), countOf(int(r.Head.Seen-r.Skipped), "record"))
+	if r.Skipped > 0 {
+		line("Left out:   the first %s, which the history at hand does not have", countOf(int(r.Skipped), "record"))
+	}
+	if r.Reconciled {
+		line("Reconciled: %d requests, %d commands, %d events and %d reports", r.Requests, r.Commands, r.Events, r.Reports)
+	} else {
+		line("Left out:   the replay and the reconciliation")
+	}
+	if r.Unanswered+r.Unsent > 0 {
+		line("Waiting:    %s for members who are away or still reading; %s", countOf(int(r.Unsent), "report"), countOf(int(r.Unanswered), "unanswered request"))
+	}
+	if digests > 0 {
+		line("Digests:    %d given, and all match", digests)
+	} else {
+		line("Digests:    none given, so a journal that was cut short, or rewritten with a new chain, would not show")
+	}
+	line("Digest now: %s", r.Head)
+	return text.String()
+}
