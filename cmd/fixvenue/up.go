@@ -58,7 +58,7 @@ func runUp(cmd *cobra.Command, cfg *config.Venue, logs logFlags, simulate bool) 
 	v.Ready = func(fixAddress, adminAddress string) {
 		switch {
 		case simulate:
-			parts.Go(func() error { return market.Run(ctx, fixAddress) })
+			parts.Go(func() error { return market.Run(ctx, fixAddress, v.Instruments) })
 		case cfg.Source != "":
 			// Only now is data_dir known to be this process's own.
 			var err error

@@ -37,10 +37,7 @@ var cast = []role{
 const pace = 20 * time.Millisecond
 
 // Market is the simulated traders of one venue.
-type Market struct {
-	compID      string
-	instruments []*instrument
-}
+type Market struct{ compID string }
 
 // Prepare adds the traders' sessions to a venue that has yet to start, unless the venue may be a real one.
 func Prepare(cfg *config.Venue) (*Market, error) {
@@ -58,11 +55,7 @@ func Prepare(cfg *config.Venue) (*Market, error) {
 	for _, r := range cast {
 		cfg.Sessions = append(cfg.Sessions, r.session())
 	}
-	m := &Market{compID: cfg.CompID}
-	for _, terms := range cfg.Instruments {
-		m.instruments = append(m.instruments, newInstrument(terms))
-	}
-	return m, nil
+	return &Market{cfg.CompID}, nil
 }
 
 // session has budgets small enough for their use to show in the console.
@@ -75,12 +68,16 @@ func (r role) session() config.Session {
 	}
 }
 
-// Run trades at the address that the prepared venue has bound, until ctx ends. Then it logs out.
-func (m *Market) Run(ctx context.Context, address string) error {
+// Run trades whatever is listed, at the address that the prepared venue has bound, until ctx ends. Then it logs out.
+func (m *Market) Run(ctx context.Context, address string, listed func() []config.Instrument) error {
 	random := rand.New(rand.NewPCG(rand.Uint64(), 0))
-	var traders []*trader
+	var (
+		traders     []*trader
+		instruments board
+		looked      time.Time
+	)
 	for _, r := range cast {
-		traders = append(traders, newTrader(r, m.instruments, random))
+		traders = append(traders, newTrader(r, &instruments, random))
 	}
 	floor, err := connect(address, m.compID, traders)
 	if err != nil {
@@ -96,6 +93,10 @@ func (m *Market) Run(ctx context.Context, address string) error {
 		case <-ctx.Done():
 			return nil
 		case now := <-ticks.C:
+			if now.Sub(looked) > 2*time.Second {
+				instruments.update(listed())
+				looked = now
+			}
 			floor.step(now, pace.Seconds()*math.Exp(mood.at(now, random)))
 		}
 	}

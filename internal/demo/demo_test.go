@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"fixvenue/config"
 	"fixvenue/internal/fixtest"
 )
 
@@ -21,7 +22,9 @@ sessions: [{comp_id: BROKER1, version: FIX.4.4}]`)
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	ended := make(chan error)
-	go func() { ended <- market.Run(ctx, venue.Address) }()
+	go func() {
+		ended <- market.Run(ctx, venue.Address, func() []config.Instrument { return venue.Config.Instruments })
+	}()
 
 	member, orders := venue.Member("BROKER1"), 0
 	member.LogOn("")

@@ -17,7 +17,7 @@ import (
 type floor struct {
 	initiator *quickfix.Initiator
 
-	mu      sync.Mutex // of the traders, who share their instruments
+	mu      sync.Mutex // of the traders
 	traders map[quickfix.SessionID]*trader
 }
 

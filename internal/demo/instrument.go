@@ -30,6 +30,28 @@ func newInstrument(terms config.Instrument) *instrument {
 	return &instrument{Instrument: terms, anchor: anchor, drift: drift{spread: min(25, anchor/500), memory: 10 * time.Minute}}
 }
 
+// board is the instruments that all the traders share.
+type board []*instrument
+
+// update follows operators' additions and changes. An instrument keeps its worth unless its reference price has changed.
+func (b *board) update(listed []config.Instrument) {
+	known := map[string]*instrument{}
+	for _, in := range *b {
+		known[in.Symbol] = in
+	}
+	for _, terms := range listed {
+		switch in := known[terms.Symbol]; {
+		case in == nil:
+			*b = append(*b, newInstrument(terms))
+		case in.ReferencePx != terms.ReferencePx:
+			*in = *newInstrument(terms)
+		default:
+			in.anchor *= float64(in.Tick) / float64(terms.Tick)
+			in.Instrument = terms
+		}
+	}
+}
+
 // price is some ticks behind the fair price, or with a negative number through it.
 func (in *instrument) price(side book.Side, behind int, now time.Time, random *rand.Rand) book.Price {
 	fair := in.anchor + in.drift.at(now, random)

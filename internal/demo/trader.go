@@ -14,7 +14,7 @@ import (
 // trader chooses requests, and does no I/O. A maker keeps a ladder of quotes around each fair price; the others take them.
 type trader struct {
 	role
-	instruments []*instrument
+	instruments *board
 	random      *rand.Rand
 	prefix      string // random, because the venue refuses a ClOrdID that an earlier run used today
 	count       int
@@ -45,7 +45,7 @@ const (
 	patience = 3 * time.Second
 )
 
-func newTrader(r role, instruments []*instrument, random *rand.Rand) *trader {
+func newTrader(r role, instruments *board, random *rand.Rand) *trader {
 	return &trader{role: r, instruments: instruments, random: random, prefix: cryptorand.Text()[:6] + "-", paused: map[string]time.Time{}}
 }
 
@@ -53,17 +53,17 @@ func newTrader(r role, instruments []*instrument, random *rand.Rand) *trader {
 func (t *trader) logOn() {
 	t.loggedOn, t.quotes = true, nil
 	if t.maker {
-		t.opening = min(2*ladder*len(t.instruments), 100)
+		t.opening = 50
 	}
 }
 
 // next returns what the trader does in a short span of seconds, which is mostly nothing.
 func (t *trader) next(now time.Time, seconds float64) *order {
-	if !t.loggedOn || len(t.instruments) == 0 || t.opening == 0 && t.random.Float64() > t.rate*seconds {
+	if !t.loggedOn || len(*t.instruments) == 0 || t.opening == 0 && t.random.Float64() > t.rate*seconds {
 		return nil
 	}
 	t.opening = max(0, t.opening-1)
-	in, side := t.instruments[t.random.IntN(len(t.instruments))], []book.Side{book.Buy, book.Sell}[t.random.IntN(2)]
+	in, side := (*t.instruments)[t.random.IntN(len(*t.instruments))], []book.Side{book.Buy, book.Sell}[t.random.IntN(2)]
 	switch {
 	case now.Before(t.paused[in.Symbol]):
 		return nil

@@ -14,7 +14,7 @@ import (
 // rehearsal is the cast trading on a real book, with no FIX and no clock between them.
 type rehearsal struct {
 	market      *book.Market
-	instruments []*instrument
+	instruments board
 	traders     map[string]*trader
 	now         time.Time
 	seq         book.SeqNum
@@ -28,12 +28,12 @@ type rehearsal struct {
 func rehearse(instruments []config.Instrument) *rehearsal {
 	r := &rehearsal{market: book.New(0), traders: map[string]*trader{}, now: time.Date(2030, 1, 1, 9, 0, 0, 0, time.UTC), open: map[book.OrderID]bool{}}
 	for _, terms := range instruments {
-		r.instruments = append(r.instruments, newInstrument(terms))
 		r.apply(book.Command{Kind: book.List, Symbol: []byte(terms.Symbol), TickSize: terms.Tick, LotSize: terms.Lot, Control: &book.Control{Rules: terms.Rules}})
 	}
+	r.instruments.update(instruments)
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, role := range cast {
-		r.traders[role.compID] = newTrader(role, r.instruments, random)
+		r.traders[role.compID] = newTrader(role, &r.instruments, random)
 		r.traders[role.compID].logOn()
 	}
 	return r
@@ -103,6 +103,22 @@ func TestEveryInstrumentTradesWithinItsRules(t *testing.T) {
 	}
 	if rate := r.requests / 600; rate < 20 || rate > 35 || len(r.refusals) > 0 {
 		t.Errorf("there were %d requests a second, and these refusals: %v", rate, r.refusals)
+	}
+}
+
+func TestTradersFollowOperatorsChanges(t *testing.T) {
+	aapl := config.Demo().Instruments[0]
+	r := rehearse([]config.Instrument{aapl})
+	r.play(time.Minute)
+	aapl.Tick, aapl.Lot = decimal.One/4, 10*decimal.One
+	r.apply(book.Command{Kind: book.Amend, Symbol: []byte("AAPL"), TickSize: aapl.Tick, LotSize: aapl.Lot})
+	r.apply(book.Command{Kind: book.List, Symbol: []byte("NEW"), TickSize: aapl.Tick, LotSize: aapl.Lot})
+	r.instruments.update([]config.Instrument{aapl, {Symbol: "NEW", Tick: aapl.Tick, Lot: aapl.Lot}})
+	r.play(lifetime)
+	r.play(time.Minute)
+	worth := r.instruments[0].anchor * float64(aapl.Tick) / decimal.One
+	if r.trades["AAPL"] == 0 || r.trades["NEW"] == 0 || len(r.refusals) > 0 || worth < 187 || worth > 188 {
+		t.Errorf("AAPL is worth %v, with these fills: %v and these refusals: %v", worth, r.trades, r.refusals)
 	}
 }
 

@@ -25,12 +25,22 @@ function page() {
   }
   const { view, params } = here();
   const name = views.has(view) ? view : 'overview';
-  const body = pulse.data && views.get(name)(params);
+  const body = pulse.data && attempt(views.get(name), params);
   return [
     top(name, pulse),
     banner(pulse),
     h('main', { key: name, class: name + (pulse.failure ? ' stale' : '') }, body),
   ];
+}
+
+// A view that fails must not leave its last drawing up, looking live.
+function attempt(view, params) {
+  try {
+    return view(params);
+  } catch (error) {
+    reportError(error);
+    return h('p.failure', { role: 'alert' }, `This page cannot be shown: ${error.message}. Reload it, in case the venue has been upgraded.`);
+  }
 }
 
 function top(current, { data: caller, failure }) {

@@ -1,4 +1,4 @@
-import { at } from '../lib/api.js';
+import { at, query } from '../lib/api.js';
 import { changes, control, numbers, post, wholeNumber } from '../lib/control.js';
 import { words } from '../lib/format.js';
 
@@ -70,6 +70,10 @@ export function sessionControls(s, market) {
     s.state === 'disabled'
       ? control('Enable', { title: `Enable ${id}?`, text: 'It will be able to log on.', primary: true, request: post(path + '/enable') })
       : control('Disable', { title: `Disable ${id}?`, text: 'It will be logged out, and its logons refused.', danger: true, request: post(path + '/disable') }),
+    s.source === 'operator' && control('Remove', {
+      title: `Remove ${id}?`, text: 'It will no longer be able to log on. Its messages stay in the journal.', danger: true,
+      request: ({ reason }) => ['DELETE', path + query({ reason })],
+    }),
     s.role === 'trading' && market && [
       killSwitch('session', id, path, market.killed_sessions.includes(id)),
       killSwitch('firm', `every session of ${s.firm}`, firmPath, market.killed_firms.includes(s.firm)),

@@ -26,7 +26,7 @@ const fields = [
 const rfc3339 = text => text && text.replace(' ', 'T') + '0000-00-00T00:00:00'.slice(text.length) + 'Z';
 
 export function messages(params) {
-  const terms = { ...Object.fromEntries(fields.map(f => [f.name, params[f.name]])), from: rfc3339(params.from), to: rfc3339(params.to) };
+  const terms = { ...Object.fromEntries(fields.map(f => [f.name, params[f.name]])), from: rfc3339(params.from), to: rfc3339(params.to), partial: params.partial };
   const path = '/messages' + query({ ...terms, limit: params.limit });
   const result = once(path);
   const { messages: found = [], more } = result.data ?? {};
@@ -53,12 +53,12 @@ export function messages(params) {
 }
 
 // gist is what happened to which order: ExecType, Side, quantity, Symbol, price, ClOrdID and Text.
-function gist({ fields, text }) {
-  if (fields.length === 0) return visible(text);
+function gist({ fields, text, note }) {
+  if (fields.length === 0) return visible(text || note || '');
   const get = tag => {
     const field = fields.find(f => f.tag === tag);
     return field && visible(field.meaning || field.value);
   };
   const [quantity, price] = get(32) && get(32) !== '0' ? [get(32), get(31)] : [get(38), get(44)];
-  return [[get(150), get(54), quantity, get(55), price && `@ ${price}`].filter(Boolean).join(' '), ' ', h('span.dim', [get(11), get(58)].filter(Boolean).join(' · '))];
+  return [note && h('span.warn', `${visible(note)} `), [get(150), get(54), quantity, get(55), price && `@ ${price}`].filter(Boolean).join(' '), ' ', h('span.dim', [get(11), get(58)].filter(Boolean).join(' · '))];
 }

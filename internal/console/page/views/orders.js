@@ -15,8 +15,8 @@ const fields = [
 const tone = what => (/trade/.test(what) ? 'good' : /reject|refus|bust/.test(what) ? 'bad' : /cancel|expir/.test(what) ? 'warn' : /received|sent/.test(what) ? 'dim' : 'info');
 
 export function orders(params) {
-  const { id, session } = params;
-  const path = format => at`/orders/${id}/timeline` + query({ session, format });
+  const { id, session, partial } = params;
+  const path = format => at`/orders/${id}/timeline` + query({ session, partial, format });
   const result = id && once(path());
   const steps = result?.data ?? [];
   const chosen = picker.pick(steps, step => step.message);

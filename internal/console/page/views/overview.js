@@ -2,7 +2,7 @@ import { query } from '../lib/api.js';
 import { chart, legend } from '../lib/chart.js';
 import { h } from '../lib/dom.js';
 import { live } from '../lib/feeds.js';
-import { clock, compact, count, decimal, duration, size, words } from '../lib/format.js';
+import { clock, compact, count, decimal, duration, none, size, words } from '../lib/format.js';
 import { to } from '../lib/route.js';
 import { badge, panel, table } from '../lib/widgets.js';
 import { bookOf, ladder, lastPrice, pinned, sideTone } from './book.js';

@@ -3,7 +3,7 @@ import { toast } from '../lib/dialog.js';
 import { h } from '../lib/dom.js';
 import { forget, redraw } from '../lib/feeds.js';
 import { count, stamp, visible } from '../lib/format.js';
-import { to } from '../lib/route.js';
+import { here, to } from '../lib/route.js';
 import { empty, facts, field, panel, table } from '../lib/widgets.js';
 
 // searchForm keeps its terms in the address. Submitting the same terms searches again.
@@ -31,7 +31,13 @@ export function csvButton(path, name) {
   return h('button', { onclick, 'aria-disabled': String(downloading) }, downloading ? 'Downloading…' : 'Download CSV');
 }
 
-export const pending = ({ data, failure }) => (failure ? h('p.failure', { role: 'alert' }, failure.message) : !data && empty('Searching…'));
+// pending stands in for a result that has not come. The venue refuses with 409 to search a history that is pruned, unless told to.
+export function pending({ data, failure }) {
+  if (!failure) return !data && empty('Searching…');
+  const { view, params } = here();
+  return h('p.failure', { role: 'alert' }, failure.message,
+    failure.status === 409 && !params.partial && ['\n', h('a.link', { href: to(view, { ...params, partial: true }) }, 'Search what is left')]);
+}
 
 // Picker remembers which row of a result is decoded. A new result starts with the first row that has a message.
 export class Picker {
@@ -58,6 +64,7 @@ export function decoded(message) {
     : visible(value));
   return panel('decoded', 'Fields', h('span.dim', message.name),
     facts([['Time', stamp(message.time)], ['Session', visible(message.session)], message.seq > 0 && ['MsgSeqNum', count(message.seq)]]),
+    message.note && h('p.raw.warn', visible(message.note)),
     message.fields.length > 0 && table([
       ['Tag', f => f.tag, 'number dim'],
       ['Field', f => f.name],
