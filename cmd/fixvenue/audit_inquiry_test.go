@@ -22,7 +22,7 @@ sessions:
   - {comp_id: ALICE, firm: ACME, version: FIX.4.4}
   - {comp_id: BOB, firm: BOLT, version: FIX.4.2}
   - {comp_id: COPY, firm: ACME, version: FIX.4.4, role: drop_copy}
-  - {comp_id: SLOW, firm: BOLT, version: FIX.4.4, throttle: {orders: {rate: 1, burst: 1}}}
+  - {comp_id: SLOW, firm: BOLT, version: FIX.4.4, throttle: {orders: {rate: 0.01, burst: 1}}}
 `
 
 // inquiry puts questions to a real venue's records.
@@ -33,7 +33,6 @@ type inquiry struct {
 
 func newInquiry(t *testing.T) inquiry {
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	t.Setenv("HOME", t.TempDir())
 	return inquiry{fixtest.Start(t, auditedVenue), t}
 }
 

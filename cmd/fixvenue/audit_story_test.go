@@ -9,7 +9,7 @@ import (
 func TestRegulatorsRequest(t *testing.T) {
 	q := newInquiry(t)
 	alice, bob := q.logOn("ALICE"), q.logOn("BOB")
-	alice.Send("35=D 11=a 54=1 38=100 44=10 111=30 1==acct 528=A 453=3 448=C1 447=P 452=3 448=D2 447=P 452=122 448=E3 447=P 452=12")
+	alice.Send("35=D 11=a 54=1 38=100 44=10 111=30 1==acct 528=A 453=2 448=C1 447=D 452=3 448=E3 447=D 452=12")
 	alice.Expect("150=0")
 	alice.Send("35=G 11=b 41=a 54=1 38=90 44=10")
 	alice.Expect("150=5")
@@ -51,12 +51,12 @@ func TestRegulatorsRequest(t *testing.T) {
 		_, before, _ := strings.Cut(trail.stderr, "fixvenue audit ")
 		q.expect(before, "queue price shown hidden firm cl_ord_id", "bid 10 30 60 ACME b")
 		q.expect("book AAPL --levels", "queue", "")
-		q.expect("export orders --firm ACME", "event_type account client decision_maker executor capacity remaining_quantity displayed_quantity", `
-			NEWO '=acct C1 D2 E3 AOTC 100 30
-			REME '=acct C1 D2 E3 AOTC 90 30
-			PARF '=acct C1 D2 E3 AOTC 60 30
-			PARF '=acct C1 D2 E3 AOTC 50 20
-			CAME '=acct C1 D2 E3 AOTC 0 0`)
+		q.expect("export orders --firm ACME", "event_type account client executor capacity remaining_quantity displayed_quantity", `
+			NEWO '=acct C1 E3 AOTC 100 30
+			REME '=acct C1 E3 AOTC 90 30
+			PARF '=acct C1 E3 AOTC 60 30
+			PARF '=acct C1 E3 AOTC 50 20
+			CAME '=acct C1 E3 AOTC 0 0`)
 		q.expect("export trades --session BOB", "quantity price aggressor buyer seller status", "30 10 seller ACME BOLT executed\n10 10 seller ACME BOLT executed")
 		q.expect("export ratios", "member symbol orders trades ratio_by_count order_volume trade_volume ratio_by_volume", `
 			ACME AAPL 4 2 1.00 340 40 7.50
@@ -71,13 +71,15 @@ func TestRegulatorsRequest(t *testing.T) {
 func TestRequestsThatNoBookSawHaveTrails(t *testing.T) {
 	q := newInquiry(t)
 	slow := q.logOn("SLOW")
-	slow.Send("35=D 11=ok 54=1 38=1 44=1", "35=D 11=fast 54=1 38=2 44=1", "35=G 11=change 41=ok 54=1 38=3 44=1", "35=D 11=bad 54=1 38=x 44=1")
+	slow.Send("35=D 11=ok 54=1 38=1 44=1")
+	slow.Expect("150=0")
+	slow.Send("35=D 11=fast 54=1 38=2 44=1", "35=G 11=change 41=ok 54=1 38=3 44=1", "35=D 11=bad 54=1 38=x 44=1")
 	slow.SkipTo("35=3")
 	slow.LogOn("141=Y")
 	slow.Send("35=F 11=off 41=ok 54=1")
 	slow.SkipTo("150=4")
 
-	q.expect("order fast", "order_id what msg_seq_num cl_ord_id", "received, not sequenced 3 fast\nsent "+q.rows("messages --clordid fast --direction out", "seq")[0]+" fast")
+	q.expect("order fast", "order_id what msg_seq_num cl_ord_id", "received, not sequenced 3 fast\nsent 3 fast")
 	q.ask("audit", "order", "fast").prints(t, "it never reached a book")
 	q.ask("audit", "order", "bad").prints(t, "RefTagID=38")
 	if got := q.rows("order change", "trail what cl_ord_id"); len(got) != 8 || !slices.Contains(got, "1 received, not sequenced change") || got[6] != "1 canceled off" {

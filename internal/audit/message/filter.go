@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -65,7 +66,13 @@ func (w Words) Filter() (f Filter, err error) {
 		if !ok || tag == 0 {
 			return f, fmt.Errorf("%q is not a field and its value; write a tag's number or name, as in 54=1 or Side=Buy", pair)
 		}
-		f.allow(cmp.Or(define(tag).code(value), value), tag)
+		d := define(tag)
+		code := cmp.Or(d.code(value), value)
+		if d.letters != nil && code == value && d.meaning([]byte(value)) == "" && len(value) > 2 && number([]byte(value)) == 0 && tagsByName[fold(name)] != 0 {
+			return f, fmt.Errorf("%s has no value named %q; write one of %s, or %d=CODE for any other",
+				d.name, value, strings.Join(slices.Sorted(maps.Values(d.longer)), ", "), tag)
+		}
+		f.allow(code, tag)
 	}
 	return f, nil
 }
