@@ -22,7 +22,7 @@ sessions:
   - {comp_id: ALICE, firm: ACME, version: FIX.4.4}
   - {comp_id: BOB, firm: BOLT, version: FIX.4.2}
   - {comp_id: COPY, firm: ACME, version: FIX.4.4, role: drop_copy}
-  - {comp_id: SLOW, firm: BOLT, version: FIX.4.4, throttle: {orders: {rate: 0.01, burst: 1}}}
+  - {comp_id: SLOW, firm: BOLT, version: FIX.4.4, throttle: {orders: {rate: 1, burst: 1}}}
 `
 
 // inquiry puts questions to a real venue's records.

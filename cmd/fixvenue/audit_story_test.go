@@ -71,25 +71,24 @@ func TestRegulatorsRequest(t *testing.T) {
 func TestRequestsThatNoBookSawHaveTrails(t *testing.T) {
 	q := newInquiry(t)
 	slow := q.logOn("SLOW")
-	slow.Send("35=D 11=ok 54=1 38=1 44=1")
-	slow.Expect("150=0")
-	slow.Send("35=D 11=fast 54=1 38=2 44=1", "35=G 11=change 41=ok 54=1 38=3 44=1", "35=D 11=bad 54=1 38=x 44=1")
-	slow.SkipTo("35=3")
+	slow.Send("35=D 11=ok 54=1 38=1 44=1", "35=D 11=fast 54=1 38=2 44=1", "35=G 11=change 41=ok 54=1 38=3 44=1", "35=D 11=bad 54=1 38=x 44=1")
+	slow.Send("35=H 11=ok 54=1")
+	slow.SkipTo("150=I")
 	slow.LogOn("141=Y")
 	slow.Send("35=F 11=off 41=ok 54=1")
 	slow.SkipTo("150=4")
 
-	q.expect("order fast", "order_id what msg_seq_num cl_ord_id", "received, not sequenced 3 fast\nsent 3 fast")
+	q.expect("order fast", "order_id what cl_ord_id", "not sequenced fast\nsent fast")
 	q.ask("audit", "order", "fast").prints(t, "it never reached a book")
 	q.ask("audit", "order", "bad").prints(t, "RefTagID=38")
-	if got := q.rows("order change", "trail what cl_ord_id"); len(got) != 8 || !slices.Contains(got, "1 received, not sequenced change") || got[6] != "1 canceled off" {
+	if got := q.rows("order change", "trail what cl_ord_id"); len(got) != 11 || !slices.Contains(got, "1 not sequenced change") || got[9] != "1 canceled off" {
 		t.Errorf("a throttled replace has the trail %q", got)
 	}
 	rejected := slices.DeleteFunc(q.rows("export orders", "event_type reason cl_ord_id quantity"), func(row string) bool { return row[0] != 'R' })
 	if want := []string{"REMO THROTTLED fast 2", "RJRE THROTTLED change 3", "REMO MESSAGE_REJECTED bad"}; !slices.Equal(rejected, want) {
 		t.Errorf("the refusals exported are %q", rejected)
 	}
-	q.expect("sessions --daily --session SLOW", "session firm in logons resets rejects throttled", "SLOW BOLT 7 2 1 1 2")
+	q.expect("sessions --daily --session SLOW", "session firm in logons resets rejects throttled", "SLOW BOLT 8 2 1 1 2")
 }
 
 func TestSessionsStoryAndCertification(t *testing.T) {

@@ -143,7 +143,7 @@ func (t *Trail) addMessage(m *message.Message, taken bool) {
 
 const (
 	received = "received"
-	notTaken = "received, not sequenced"
+	notTaken = "not sequenced"
 	// rejectWait is longer than a throttle can keep a request from its answer.
 	rejectWait = book.Time(time.Minute)
 )
