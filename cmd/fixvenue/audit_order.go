@@ -2,6 +2,8 @@ package main
 
 import (
 	"errors"
+	"regexp"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -45,9 +47,29 @@ never runs backwards. "wire" is when a report was encoded; it left once the jour
 		}
 		for _, trail := range trails {
 			if fill := trail.FirstFill(); fill != nil && format.Format == sheet.Table {
-				remark(cmd, "For the book just before order %d first traded: fixvenue audit book %s --at %d", trail.OrderID, fill.Symbol, fill.Seq-1)
+				remark(cmd, "For the book just before order %d first traded: fixvenue audit book %s --at %d%s",
+					trail.OrderID, shellWord(string(fill.Symbol)), fill.Seq-1, sameRecords(cmd))
 			}
 		}
 		return nil
 	})
+}
+
+// sameRecords returns the flags that make another command read the same records in the same zone.
+func sameRecords(cmd *cobra.Command) (flags string) {
+	for _, name := range []string{"config", "data-dir", "archive", "zone"} {
+		if flag := cmd.Flag(name); flag.Changed {
+			flags += " --" + name + " " + shellWord(flag.Value.String())
+		}
+	}
+	return flags
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:+-]+$`)
+
+func shellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

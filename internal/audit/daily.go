@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"fixvenue/book"
 	"fixvenue/internal/audit/message"
 	"fixvenue/internal/audit/sheet"
-	"fixvenue/internal/audit/when"
 )
 
 // WriteTimeline writes a scope's incidents, and returns how many there were.
@@ -47,13 +44,14 @@ func (r Records) WriteDaily(ctx context.Context, out io.Writer, format sheet.For
 	type counts struct {
 		in, out int64
 		kinds   map[Kind]int64
+		firms   []string // more than one if the session changed firms
 	}
 	w := sheet.New(out, format, scope.In(0).Location(), dailyColumns...)
 	days := daily[counts]{span: scope.Span, write: func(date string, key [2]string, c *counts) error {
 		rows++
 		w.Word(date)
 		w.String(cmp.Or(key[0], "(venue)"))
-		w.String(key[1])
+		w.String(strings.Join(c.firms, ", "))
 		w.Count(c.in)
 		w.Count(c.out)
 		for _, kind := range dailyKinds {
@@ -61,6 +59,13 @@ func (r Records) WriteDaily(ctx context.Context, out io.Writer, format sheet.For
 		}
 		return w.End()
 	}}
+	row := func(at book.Time, session []byte, firm string) *counts {
+		c := days.row(at, session, nil)
+		if firm != "" && !slices.Contains(c.firms, firm) {
+			c.firms = append(c.firms, firm)
+		}
+		return c
+	}
 	err = r.timeline(ctx, scope, func(incident Incident) error {
 		if !slices.Contains(dailyKinds, incident.Kind) {
 			return nil
@@ -68,14 +73,14 @@ func (r Records) WriteDaily(ctx context.Context, out io.Writer, format sheet.For
 		if incident.Firm == "" && incident.Kind == Refused && len(days.today) >= maxDailyRows {
 			incident.Session = "(others)"
 		}
-		c := days.row(incident.Time, []byte(incident.Session), []byte(incident.Firm))
+		c := row(incident.Time, []byte(incident.Session), incident.Firm)
 		if c.kinds == nil {
 			c.kinds = map[Kind]int64{}
 		}
 		c.kinds[incident.Kind] += incident.Count
 		return days.err
 	}, func(m *message.Message) error {
-		if c := days.row(m.Time, m.Session, []byte(m.Firm)); m.Direction == message.In {
+		if c := row(m.Time, m.Session, m.Firm); m.Direction == message.In {
 			c.in++
 		} else {
 			c.out++
@@ -86,55 +91,4 @@ func (r Records) WriteDaily(ctx context.Context, out io.Writer, format sheet.For
 		err = days.finish()
 	}
 	return rows, cmp.Or(err, w.Flush())
-}
-
-// daily gathers rows under a pair of names, a calendar day at a time. It keeps the day before open too, since
-// records are not quite in the order of their times.
-type daily[T any] struct {
-	span             when.Span
-	write            func(date string, key [2]string, row *T) error
-	today, yesterday map[string]*T
-	dates            [2]string // of those
-	start, end       book.Time // of today
-	key              []byte
-	err              error
-}
-
-func (d *daily[T]) row(at book.Time, first, second []byte) *T {
-	if at >= d.end {
-		d.turn()
-		year, month, day := d.span.In(at).Date()
-		start := time.Date(year, month, day, 0, 0, 0, 0, d.span.In(at).Location())
-		d.dates[0], d.start, d.end = d.span.In(at).Format(time.DateOnly), book.Time(start.UnixNano()), book.Time(start.AddDate(0, 0, 1).UnixNano())
-	}
-	rows := d.today
-	if at < d.start {
-		if rows = d.yesterday; len(rows) == 0 {
-			d.dates[1] = d.span.In(at).Format(time.DateOnly)
-		}
-	}
-	d.key = append(append(append(d.key[:0], first...), 1), second...)
-	row := rows[string(d.key)]
-	if row == nil {
-		row = new(T)
-		rows[string(d.key)] = row
-	}
-	return row
-}
-
-func (d *daily[T]) turn() {
-	for _, key := range slices.Sorted(maps.Keys(d.yesterday)) {
-		first, second, _ := strings.Cut(key, "\x01")
-		d.err = cmp.Or(d.err, d.write(d.dates[1], [2]string{first, second}, d.yesterday[key]))
-	}
-	d.yesterday, d.today, d.dates[1] = d.today, map[string]*T{}, d.dates[0]
-	if d.yesterday == nil {
-		d.yesterday = map[string]*T{}
-	}
-}
-
-func (d *daily[T]) finish() error {
-	d.turn()
-	d.turn()
-	return d.err
 }

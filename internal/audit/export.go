@@ -32,9 +32,13 @@ func (r Records) turnedAway(ctx context.Context, scope Scope) source {
 	return func(visit func(*store.Event) error) error {
 		var decoded fix.Message
 		firms, watcher := r.firms(), refusals{}
-		return r.Store.Entries(ctx, r.query(scope), func(e *store.Entry) error {
+		q := r.query(scope)
+		if q.To != 0 {
+			q.To += rejectWait // for the answers to the last requests
+		}
+		return r.Store.Entries(ctx, q, func(e *store.Entry) error {
 			request, answer := watcher.watch(e)
-			if request == nil || refusalKinds[request.Get(message.MsgType)] == 0 {
+			if request == nil || !scope.Has(request.Time) || refusalKinds[request.Get(message.MsgType)] == 0 {
 				return nil
 			}
 			ev := &store.Event{Shard: noShard, Event: book.Event{

@@ -25,13 +25,16 @@ func (r Records) WriteOrders(ctx context.Context, out io.Writer, format sheet.Fo
 	w := sheet.New(out, format, x.In(0).Location(), orderColumns...)
 	err = r.orderEvents(ctx, x, func(ev *store.Event, _, now *standing) error {
 		rows++
+		if ev.Kind == book.Rejected && ev.OrderID != 0 {
+			// A duplicate's refusal describes the first order, which it does not touch.
+			ev.Event = book.Event{
+				Kind: ev.Kind, Seq: ev.Seq, Time: ev.Time, ExecID: ev.ExecID, Reason: ev.Reason, Status: book.StatusRejected,
+				Session: ev.Session, Firm: ev.Firm, Symbol: ev.Symbol, ClOrdID: ev.ClOrdID,
+			}
+		}
 		writeEvent(w, ev)
 		writeParties(w, &ev.Event)
 		w.Text(ev.Symbol)
-		if ev.Kind == book.Rejected {
-			// A duplicate's refusal describes the first order, which it does not touch.
-			ev.OrderID, ev.LeavesQty, ev.Status = 0, 0, book.StatusRejected
-		}
 		w.ID(uint64(orderOf(&ev.Event)))
 		w.Text(ev.ClOrdID)
 		w.Text(ev.OrigClOrdID)

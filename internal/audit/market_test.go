@@ -113,10 +113,10 @@ func TestMarketControlsInEveryAnswer(t *testing.T) {
 		return r.WriteTimeline(ctx, w, sheet.CSV, Scope{Span: when.Span{From: second(2)}})
 	}), "time what details",
 		"08 cutover shard 0: rotation from a to b, after 2ms without publishing, in epoch 2",
-		"09 operator bust of trade 1 in X, by ops: in error",
-		"10 operator kill switch on NEW, orders canceled: 1, by risk: runaway",
+		"09 outcome bust of trade 1 in X, by ops: in error",
+		"10 outcome kill switch on NEW, orders canceled: 1, by risk: runaway",
 		"11 market X is halted",
-		"11 operator X set to halted, by ops: no reason given",
+		"11 outcome X set to halted, by ops: no reason given",
 		"12 cutover shard 0: an engine takes over, in epoch 3")
 
 	trails, err := r.Order(ctx, "ice", Scope{})

@@ -41,7 +41,7 @@ type Step struct {
 
 const (
 	maxOrders = 100
-	maxEvents = 50_000
+	maxSteps  = 100_000
 )
 
 // Order returns, oldest first, the trail of everything that had an ID as its OrderID or as one of its ClOrdIDs.
@@ -71,7 +71,7 @@ type tracer struct {
 	trails    []*Trail
 	byOrder   map[book.OrderID]*Trail
 	byRequest map[request]*Trail
-	events    int
+	steps     int
 }
 
 type request struct {
@@ -163,15 +163,15 @@ func (t *tracer) start(ev *store.Event) error {
 func (t *tracer) bound() error {
 	if len(t.trails) > maxOrders {
 		return mistake("more than %d orders have had the ID %s; name the session, the day or both", maxOrders, t.id)
-	} else if t.events > maxEvents {
-		return mistake("%s has more than %d events, too many for a trail; `fixvenue audit export orders` and `fixvenue audit messages` have them all", t.id, maxEvents)
+	} else if t.steps > maxSteps {
+		return mistake("%s has more than %d steps, too many for a trail; `fixvenue audit export orders` and `fixvenue audit messages` have them all", t.id, maxSteps)
 	}
 	return nil
 }
 
 func (t *tracer) add(trail *Trail, ev *book.Event) error {
 	trail.Steps = append(trail.Steps, Step{Time: ev.Time, Session: trail.Session, ClOrdID: string(ev.ClOrdID), Event: keep(ev)})
-	if t.events++; ev.Request.MsgSeqNum != 0 {
+	if t.steps++; ev.Request.MsgSeqNum != 0 {
 		t.byRequest[request{trail.Session, ev.Request}] = trail
 	}
 	return t.bound()

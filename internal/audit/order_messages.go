@@ -6,12 +6,10 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"time"
 
 	"fixvenue/book"
 	"fixvenue/internal/audit/message"
 	"fixvenue/internal/audit/store"
-	"fixvenue/spec/fix"
 	"fixvenue/spec/record"
 )
 
@@ -59,6 +57,7 @@ func (t *tracer) readMessages(ctx context.Context) error {
 			for _, trail := range trails {
 				trail.addMessage(m, e.Kind == record.Taken)
 			}
+			t.steps += len(trails)
 			return t.bound()
 		})
 	})
@@ -144,37 +143,4 @@ func (t *Trail) addMessage(m *message.Message, taken bool) {
 const (
 	received = "received"
 	notTaken = "not sequenced"
-	// rejectWait is longer than a throttle can keep a request from its answer.
-	rejectWait = book.Time(time.Minute)
 )
-
-// findRejects adds the Rejects of the requests that were not taken. A Reject names its request only by number.
-func (t *tracer) findRejects(ctx context.Context) error {
-	for _, trail := range t.trails {
-		for _, step := range trail.Steps {
-			if step.What != notTaken {
-				continue
-			}
-			watcher, met := refusals{}, false
-			q := store.Query{From: step.Time, To: step.Time + rejectWait, Sessions: []string{step.Session}, Partial: true}
-			err := t.Store.Entries(ctx, q, func(e *store.Entry) error {
-				ours := e.Kind == record.Received && bytes.Equal(e.Data, step.Message.Raw)
-				request, answer := watcher.watch(e)
-				if request == nil || !bytes.Equal(request.Raw, step.Message.Raw) {
-					if met = met || ours; met && (e.Kind == record.Disconnected || e.Kind == record.Taken && e.MsgSeqNum > step.Message.Number(message.MsgSeqNum)) {
-						return store.Stop
-					}
-					return nil
-				}
-				if fix.Get(answer, message.ClOrdID) == nil {
-					trail.addMessage(&message.Message{Time: e.Time, Session: e.Session, Firm: step.Message.Firm, Direction: message.Out, Raw: answer}, false)
-				}
-				return store.Stop
-			})
-			if err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"time"
 
 	"fixvenue/book"
 	"fixvenue/internal/audit/message"
@@ -13,6 +14,9 @@ import (
 // refusals pairs the requests that no book saw with the answers that their gateways gave: throttles, breakers and
 // rejects. It holds each session's last request that was received and not taken, since the answer comes next.
 type refusals map[string]*untaken
+
+// rejectWait is longer than a throttle can keep a request from its refusal.
+const rejectWait = book.Time(time.Minute)
 
 type untaken struct {
 	message.Message

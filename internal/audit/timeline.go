@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -46,6 +45,7 @@ const (
 	Gateway      Kind = "gateway"
 	Cutover      Kind = "cutover"
 	Operator     Kind = "operator"
+	Outcome      Kind = "outcome" // of an operator's request
 	Market       Kind = "market"
 	Notice       Kind = "notice"
 )
@@ -131,14 +131,18 @@ func happening(e *store.Entry) (Kind, string) {
 	case record.Owned:
 		return Gateway, string(e.Data) + " takes charge of the session"
 	case record.Skipped:
-		return Operator, fmt.Sprintf("the venue's next number is raised to %d", e.MsgSeqNum)
+		return Outcome, fmt.Sprintf("the venue's next number is raised to %d", e.MsgSeqNum)
 	case record.Setting:
 		return Operator, setting(config.HideHashes(e.Data))
 	case record.Notice:
-		if text := string(e.Data); e.Section.Epoch == 0 && strings.HasSuffix(text, "breaker is open") {
+		switch text := string(config.HideHashes(e.Data)); {
+		case strings.Contains(text, " asked to "), strings.Contains(text, " set the next numbers "):
+			return Operator, text
+		case strings.HasSuffix(text, "breaker is open"):
 			return Tripped, text
+		default:
+			return Notice, text
 		}
-		return Notice, string(config.HideHashes(e.Data))
 	}
 	return "", ""
 }
@@ -189,5 +193,5 @@ func wanted(m *message.Message) string {
 	if m.Number(message.EndSeqNo) == 0 {
 		return fmt.Sprintf("messages from %s on", m.Get(message.BeginSeqNo))
 	}
-	return fmt.Sprintf("messages %s to %s", m.Get(message.BeginSeqNo), cmp.Or(m.Get(message.EndSeqNo), "the last"))
+	return fmt.Sprintf("messages %s to %s", m.Get(message.BeginSeqNo), m.Get(message.EndSeqNo))
 }

@@ -27,7 +27,7 @@ func (r Records) marketIncidents(ctx context.Context, scope Scope) ([]Incident, 
 		if err != nil {
 			return nil, err
 		}
-		cutovers := map[book.Epoch]int{}
+		cutovers, engines := map[book.Epoch]int{}, map[book.Epoch]string{}
 		err = r.Store.Events(ctx, shard, store.Query{From: scope.From, To: scope.To, Sessions: []string{""}, Partial: r.Partial}, func(ev *store.Event) error {
 			if ev.Epoch != epoch {
 				epoch = ev.Epoch
@@ -36,6 +36,7 @@ func (r Records) marketIncidents(ctx context.Context, scope Scope) ([]Incident, 
 			switch ev.Kind {
 			case book.Noted:
 				if cutover, ok := cutoverIn(ev); ok {
+					cutover.From, engines[cutover.Epoch] = cmp.Or(cutover.From, engines[cutover.Epoch-1]), cutover.To
 					if i, seen := cutovers[cutover.Epoch]; seen {
 						incidents[i] = describeCutover(shard, cutover)
 					}
@@ -56,7 +57,7 @@ func (r Records) marketIncidents(ctx context.Context, scope Scope) ([]Incident, 
 		}
 	}
 	for _, ev := range commands {
-		i := add(ev.Time, Operator, describeCommand(ev))
+		i := add(ev.Time, Outcome, describeCommand(ev))
 		incidents[i].Session, incidents[i].Firm = ev.Control.Target, ev.Control.Firm
 	}
 	slices.SortStableFunc(incidents, func(a, b Incident) int { return cmp.Compare(a.Time, b.Time) })
@@ -83,8 +84,8 @@ func cutoverIn(ev *store.Event) (standby.Cutover, bool) {
 
 func describeCutover(shard int, c standby.Cutover) Incident {
 	incident := Incident{Time: book.Time(c.Time.UnixNano()), Kind: Cutover, Count: 1}
-	incident.Details = fmt.Sprintf("shard %d: %s from %s to %s, after %s without publishing, in epoch %d",
-		shard, c.Cause, cmp.Or(c.From, "an unnamed engine"), c.To, c.Gap.Round(time.Microsecond), c.Epoch)
+	incident.Details = fmt.Sprintf("shard %d: %s %sto %s, after %s without publishing, in epoch %d",
+		shard, c.Cause, either(c.From == "", "", "from "+c.From+" "), c.To, c.Gap.Round(time.Microsecond), c.Epoch)
 	if c.Cause == standby.Start {
 		incident.Kind, incident.Details = Notice, fmt.Sprintf("shard %d: %s starts, in epoch %d", shard, c.To, c.Epoch)
 	}
