@@ -2,8 +2,6 @@ package main
 
 import (
 	"errors"
-	"regexp"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -63,13 +61,4 @@ func sameRecords(cmd *cobra.Command) (flags string) {
 		}
 	}
 	return flags
-}
-
-var plainWord = regexp.MustCompile(`^[\w./:+-]+$`)
-
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
