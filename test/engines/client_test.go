@@ -35,6 +35,7 @@ type client struct {
 	compID  string
 	dialect fix.Dialect
 	answers []fixtest.Message // all that next has returned, less session traffic
+	seen    map[string]bool   // "accepted" or "sent", and a MsgType
 	lastIn  uint64            // the highest MsgSeqNum accepted
 
 	t     *testing.T
@@ -52,14 +53,14 @@ type line struct {
 // maxLines is more than a client writes in a whole test, so that its engine never waits for us.
 const maxLines = 1 << 14
 
-func (e engine) start(t *testing.T, v *sandbox.Venue, compID string, d fix.Dialect) *client {
-	dir := t.TempDir()
-	must(t, os.WriteFile(filepath.Join(dir, "settings"), []byte(e.settings(v, compID, d)), 0o600))
+func (f *floor) start(e engine, compID string, d fix.Dialect) *client {
+	t, dir := f.T, f.kit(compID)
+	e.prepare(t, dir)
 	stdin, input, err := os.Pipe()
 	must(t, err)
 	output, stdout, err := os.Pipe()
 	must(t, err)
-	p, err := child.Command{Name: compID, Args: append(slices.Clip(e.command), "settings"), Dir: dir, Stdin: stdin, Stdout: stdout}.Start()
+	p, err := child.Command{Name: compID, Args: append(slices.Clip(e.command), e.settings), Dir: dir, Stdin: stdin, Stdout: stdout}.Start()
 	must(t, errors.Join(err, stdin.Close(), stdout.Close()))
 	t.Cleanup(func() {
 		if err := errors.Join(p.Kill(), input.Close(), output.Close()); err != nil {
@@ -69,7 +70,7 @@ func (e engine) start(t *testing.T, v *sandbox.Venue, compID string, d fix.Diale
 			showLogs(t, filepath.Join(dir, "log"))
 		}
 	})
-	c := &client{compID: compID, dialect: d, t: t, venue: v, input: input, lines: make(chan line, maxLines)}
+	c := &client{compID: compID, dialect: d, seen: map[string]bool{}, t: t, venue: f.venue, input: input, lines: make(chan line, maxLines)}
 	go func() {
 		defer close(c.lines)
 		for scanner := bufio.NewScanner(output); scanner.Scan(); {
@@ -124,6 +125,9 @@ func (c *client) next(wanted string) line {
 	if l.word == "accepted" {
 		c.lastIn = max(c.lastIn, l.Number(34))
 	}
+	if l.word == "accepted" || l.word == "sent" {
+		c.seen[l.word+" "+l.Get(35)] = true
+	}
 	if l.isAnswer() {
 		c.answers = append(c.answers, l.Message)
 	}
@@ -132,7 +136,9 @@ func (c *client) next(wanted string) line {
 
 func (l line) is(word, pattern string) bool { return l.word == word && l.Match(pattern) == nil }
 
-func (l line) isAnswer() bool { return l.word == "accepted" && !l.GapFilled() }
+func (l line) isAnswer() bool {
+	return l.word == "accepted" && !slices.Contains([]string{"0", "1", "2", "4", "5", "A"}, l.Get(35))
+}
 
 // await reads up to a line, past nothing but session traffic and what the engine sends.
 func (c *client) await(word, pattern string) fixtest.Message {

@@ -4,6 +4,7 @@ package engines
 
 import (
 	"bufio"
+	"crypto/tls"
 	"fmt"
 	"net"
 	"time"
@@ -20,6 +21,11 @@ func (f *floor) validationIsOn() {
 	defer func() { _ = listener.Close() }()
 	deadline := time.Now().Add(fixtest.Patience)
 	must(f.T, listener.(*net.TCPListener).SetDeadline(deadline))
+	if f.venue.Secure {
+		pair, err := tls.LoadX509KeyPair(f.certificate("server.pem"), f.certificate("server-key.pem"))
+		must(f.T, err)
+		listener = tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{pair}})
+	}
 	for range f.clients {
 		conn, err := listener.Accept()
 		must(f.T, err)

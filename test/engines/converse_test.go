@@ -4,6 +4,7 @@ package engines
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,16 +15,21 @@ import (
 // send sends fields such as `35=D 11=a 54=1`. A request gets the other fields that the standard requires of it.
 func (c *client) send(fields string) {
 	c.t.Helper()
-	now := " 60=" + fixtest.Timestamp(time.Now())
-	switch msgType, _, _ := strings.Cut(fields, " "); msgType {
-	case "35=D", "35=G":
-		fields += " 21=1 40=2 55=" + symbol + now
-	case "35=F":
-		fields += " 55=" + symbol + now
-	case "35=H":
-		fields += " 55=" + symbol
+	msgType, _, _ := strings.Cut(fields, " ")
+	for field := range strings.FieldsSeq(required[msgType]) {
+		if tag, _, _ := strings.Cut(field, "="); !strings.Contains(fields, " "+tag+"=") {
+			fields += " " + strings.Replace(field, "NOW", fixtest.Timestamp(time.Now()), 1)
+		}
 	}
 	c.tell("send", string(c.build(fields)))
+}
+
+var required = map[string]string{
+	"35=D": "21=1 40=2 60=NOW 55=" + symbol,
+	"35=G": "21=1 40=2 60=NOW 55=" + symbol,
+	"35=F": "60=NOW 55=" + symbol,
+	"35=H": "55=" + symbol,
+	"35=q": "60=NOW",
 }
 
 func (c *client) build(fields string) []byte {
@@ -48,6 +54,11 @@ func (c *client) either(fix42, later string) string {
 		return fix42
 	}
 	return later
+}
+
+// byDialect chooses between what FIX 4.2, 4.4 and 5.0 SP2 say.
+func (c *client) byDialect(fix42, fix44, fix50 string) string {
+	return []string{fix42, fix44, fix50}[slices.Index(fix.Dialects, c.dialect)]
 }
 
 // connect tells the engine to log on, with a password and any further fields.

@@ -3,23 +3,24 @@
 package engines
 
 import (
-	"fmt"
+	"bytes"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
 	"fixvenue/internal/child"
 	"fixvenue/internal/fixcheck"
-	"fixvenue/internal/sandbox"
 	"fixvenue/internal/services"
-	"fixvenue/spec/fix"
 )
 
 // engine is a client that has been built on a FIX engine.
 type engine struct {
 	command      []string // less the settings file
-	dictionaries string   // the folder of the standard ones; empty if the engine has its own
+	settings     string   // the name of that file in what `fixvenue spec` writes
+	dictionaries string   // the folder of the standard ones, with its last slash; empty if the engine has its own
+	standard     bool     // use those, and not the venue's
 }
 
 func buildQuickFIXJ(t *testing.T) engine {
@@ -30,7 +31,10 @@ func buildQuickFIXJ(t *testing.T) engine {
 	classes := t.TempDir()
 	compile(t, "a JDK", "javac", "-cp", jars, "-d", classes, "testdata/Client.java")
 	classPath := classes + string(filepath.ListSeparator) + jars
-	return engine{command: []string{"java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", classPath, "Client"}}
+	return engine{
+		command:  []string{"java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", classPath, "Client"},
+		settings: "quickfixj.cfg",
+	}
 }
 
 func buildQuickFIXCpp(t *testing.T) engine {
@@ -38,8 +42,9 @@ func buildQuickFIXCpp(t *testing.T) engine {
 	must(t, err)
 	program := filepath.Join(t.TempDir(), "client")
 	// The headers of QuickFIX 1.15 have exception specifications, which C++17 forbids.
-	compile(t, "g++ and libquickfix-dev", "g++", "-std=c++14", "-w", "testdata/client.cpp", "-o", program, "-lquickfix", "-lpthread")
-	return engine{command: []string{program}, dictionaries: filepath.Join(module, "spec")}
+	compile(t, "g++, libquickfix-dev and libssl-dev", "g++", "-std=c++14", "-w", "-DHAVE_SSL=1", "testdata/client.cpp", "-o", program,
+		"-lquickfix", "-lssl", "-lcrypto", "-lpthread")
+	return engine{command: []string{program}, settings: "quickfix-cpp.cfg", dictionaries: module + "/spec/"}
 }
 
 func compile(t *testing.T, needs string, args ...string) {
@@ -48,20 +53,11 @@ func compile(t *testing.T, needs string, args ...string) {
 	}
 }
 
-// strict is the settings that the engines share, with every check that they offer. No test lasts a HeartBtInt, so
-// a busy machine causes no disconnect.
-const strict = `[DEFAULT]
-ConnectionType=initiator
-StartTime=00:00:00
-EndTime=00:00:00
-NonStopSession=Y
-HeartBtInt=600
+// strict has every check that the engines offer. No test lasts a HeartBtInt, so a busy machine causes no disconnect.
+const strict = `HeartBtInt=600
 ReconnectInterval=1
 LogonTimeout=30
 LogoutTimeout=30
-FileStorePath=store
-FileLogPath=log
-UseDataDictionary=Y
 ValidateIncomingMessage=Y
 ValidateLengthAndChecksum=Y
 ValidateFieldsOutOfOrder=Y
@@ -69,19 +65,33 @@ ValidateFieldsHaveValues=Y
 ValidateUserDefinedFields=Y
 ValidateUnorderedGroupFields=Y
 AllowUnknownMsgFields=N
-[SESSION]
 `
 
-func (e engine) settings(v *sandbox.Venue, compID string, d fix.Dialect) string {
-	host, port, _ := strings.Cut(v.FIX, ":")
-	text := strict + fmt.Sprintf("SocketConnectHost=%s\nSocketConnectPort=%s\nBeginString=%s\nSenderCompID=%s\nTargetCompID=%s\n",
-		host, port, d.BeginString(), compID, v.CompID)
-	dictionary := func(version string) string {
-		return filepath.Join(e.dictionaries, strings.ReplaceAll(version, ".", "")+".xml")
+// kit has `fixvenue spec` write a member's folder.
+func (f *floor) kit(compID string) (dir string) {
+	dir = f.TempDir()
+	args := []string{"spec", "--session", compID, "--out", dir}
+	if f.venue.Secure {
+		args = append(args, "--ca", f.certificate("ca.pem"))
 	}
-	if d != fix.FIX50SP2 {
-		return text + fmt.Sprintf("DataDictionary=%s\n", dictionary(d.String()))
+	f.operate(args...)
+	return dir
+}
+
+func (f *floor) certificate(name string) string { return filepath.Join(f.venue.Dir, "certs", name) }
+
+var keytool = regexp.MustCompile(`keytool .*`)
+
+// prepare does what the settings in a member's folder say to, and adds to them.
+func (e engine) prepare(t *testing.T, dir string) {
+	path := filepath.Join(dir, e.settings)
+	text, err := os.ReadFile(path)
+	must(t, err)
+	if command := keytool.Find(text); command != nil {
+		must(t, child.Command{Name: "keytool", Args: strings.Fields(string(command)), Dir: dir}.Run(t.Context()))
 	}
-	return text + fmt.Sprintf("DefaultApplVerID=%s\nTransportDataDictionary=%s\nAppDataDictionary=%s\n",
-		d, dictionary(d.BeginString()), dictionary(d.String()))
+	if e.standard {
+		text = bytes.ReplaceAll(text, []byte("=fixvenue-"), []byte("="+e.dictionaries))
+	}
+	must(t, os.WriteFile(path, append(text, strict...), 0o600))
 }

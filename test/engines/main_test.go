@@ -1,111 +1,81 @@
 //go:build cluster
 
-// Package engines trades on the real binary from the FIX engines that members run, in every dialect. Each engine
-// validates what it gets against the standard dictionaries, and must reject nothing.
+// Package engines trades on the real binary from the FIX engines that members run, in every dialect and with the
+// settings that `fixvenue spec` writes. Each engine validates what it gets against the standard dictionaries, and then
+// over TLS against the venue's own, and must reject nothing.
 package engines
 
 import (
-	"context"
 	"testing"
-	"time"
 
+	"fixvenue/config"
 	"fixvenue/internal/sandbox"
+	"fixvenue/spec/fix"
 )
 
-const symbol = "STOCK0"
+// The instruments are on different shards.
+const symbol, otherSymbol = "STOCK0", "STOCK1"
 
 func TestEngines(t *testing.T) {
 	binary, err := sandbox.Build(t.Context(), t.TempDir())
 	must(t, err)
+	t.Run("QuickFIXGo", func(t *testing.T) { newFloor(t, binary, true).tradeFromQuickFIXGo() })
 	for name, build := range map[string]func(*testing.T) engine{"QuickFIXJ": buildQuickFIXJ, "QuickFIXCpp": buildQuickFIXCpp} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			f := newFloor(t, binary, build(t))
-			for i, c := range f.clients {
-				f.trade(c, f.clients[(i+1)%len(f.clients)])
-				refusals(c)
-				f.throttle(c)
+			e := build(t)
+			for dictionaries, standard := range map[string]bool{"Standard": true, "Ours": false} {
+				e.standard = standard
+				t.Run(dictionaries, func(t *testing.T) { newFloor(t, binary, !standard).prove(e) })
 			}
-			f.fillWhileAway()
-			f.resendEverything()
-			f.crash()
-			f.idle()
-			f.shutDown()
-			f.validationIsOn()
 		})
 	}
 }
 
-// floor is a running venue with a client logged on in each dialect.
-type floor struct {
-	*testing.T
-	ctx     context.Context //nolint:containedctx // the test's own, with a limit that turns a hang into a message
-	binary  sandbox.Binary
-	venue   *sandbox.Venue
-	process *sandbox.Process
-	clients []*client
-}
-
-func newFloor(t *testing.T, binary sandbox.Binary, e engine) *floor {
-	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
-	t.Cleanup(cancel)
-	venue, err := sandbox.New(t.TempDir(), sandbox.Options{Password: "open-sesame"})
-	must(t, err)
-	t.Cleanup(func() { _ = venue.Close() })
-	f := &floor{T: t, ctx: ctx, binary: binary, venue: venue}
-	f.up()
-	cfg, err := venue.Config()
-	must(t, err)
-	for _, s := range cfg.Sessions {
-		if !s.CancelOnDisconnect {
-			f.clients = append(f.clients, e.start(t, venue, s.CompID, s.Version))
-		}
+func (f *floor) prove(e engine) {
+	for _, s := range f.sessions(config.Trading) {
+		f.clients = append(f.clients, f.start(e, s.CompID, s.Version))
 	}
 	f.logOn()
-	return f
-}
-
-func (f *floor) up() {
-	p, err := f.binary.Up(f.venue)
-	must(f.T, err)
-	f.Cleanup(func() {
-		if _ = p.Kill(); f.Failed() {
-			f.Logf("the venue wrote:\n%s", p.Output())
+	copies := f.startCopies(e)
+	for i, c := range f.clients {
+		other := f.clients[(i+1)%len(f.clients)]
+		f.trade(c, other)
+		refusals(c)
+		orderTypes(c, other)
+		stops(c, other)
+		if c.dialect != fix.FIX42 {
+			massRequests(c)
 		}
-	})
-	f.process = p
-	must(f.T, p.Ready(f.ctx))
-}
-
-// operate runs an operator's command to its end.
-func (f *floor) operate(args ...string) {
-	f.Helper()
-	p, err := f.binary.Start(f.venue, append(args, "--config", f.venue.ConfigFile)...)
-	must(f.T, err)
-	defer func() { _ = p.Kill() }()
-	must(f.T, p.Expect(f.ctx, 0))
-}
-
-func (f *floor) logOn() {
-	f.Helper()
-	for _, c := range f.clients {
-		c.connect("")
+		referenceData(c)
+		f.marketData(c, other)
 	}
+	f.halt()
+	f.expire()
+	f.fillWhileAway()
+	f.checkCopies(copies)
 	for _, c := range f.clients {
-		c.await("on", "")
+		f.throttle(c)
+	}
+	f.resendEverything()
+	f.crash()
+	f.idle()
+	f.shutDown()
+	f.validationIsOn()
+	for _, c := range f.clients {
+		c.checkCoverage()
 	}
 }
 
-func (f *floor) logOut() {
-	f.Helper()
-	for _, c := range f.clients {
-		c.logOut()
-	}
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
+// checkCoverage holds the test to the codec's tables, so that a new message cannot go untried.
+func (c *client) checkCoverage() {
+	for word, defs := range map[string][]fix.MessageDef{"sent": fix.Inbound, "accepted": fix.Outbound} {
+		for _, def := range defs {
+			// Engines keep a gap fill from their application, and a sent reject would have failed the test.
+			hidden := def.MsgType == "4" || word == "sent" && (def.MsgType == "3" || def.MsgType == "j")
+			if def.In.Has(c.dialect) && !hidden && !c.seen[word+" "+def.MsgType] {
+				c.t.Errorf("%s never %s a %s", c.compID, word, def.Name)
+			}
+		}
 	}
 }

@@ -25,13 +25,19 @@ func (f *floor) fillWhileAway() {
 func (f *floor) resendEverything() {
 	f.logOut()
 	for _, c := range f.clients {
-		c.tell("rewind", "1")
-		c.logOn()
-		for _, first := range c.answers {
+		c.recoverEverything()
+	}
+}
+
+func (c *client) recoverEverything() {
+	c.tell("rewind", "1")
+	c.logOn()
+	for _, first := range c.answers {
+		if !first.GapFilled() {
 			c.expect(fmt.Sprintf("35=%s 34=%s 43=Y 122=%s", first.Get(35), first.Get(34), first.Get(52)))
 		}
-		c.ask("35=1 112=recovered", "35=0 112=recovered")
 	}
+	c.ask("35=1 112=recovered", "35=0 112=recovered")
 }
 
 // burst is how many orders a client sends at each stage of a crash.

@@ -10,7 +10,7 @@ import (
 
 // attached is what an order carries for its reports to echo.
 func (c *client) attached() string {
-	return " 1=ACCOUNT7" + c.either("", " 453=2 448=DESK 447=D 452=1 802=1 523=LONDON 803=1 448=JANE 447=D 452=11")
+	return " 1=ACCOUNT7" + c.either(" 47=A", " 528=A 453=2 448=DESK 447=D 452=1 802=1 523=LONDON 803=1 448=JANE 447=D 452=11")
 }
 
 func (c *client) partFilled() string { return "35=8 39=1 " + c.either("150=1", "150=F") }

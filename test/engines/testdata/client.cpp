@@ -7,8 +7,10 @@
 #include <quickfix/Session.h>
 #include <quickfix/SessionSettings.h>
 #include <quickfix/SocketInitiator.h>
+#include <quickfix/ThreadedSSLSocketInitiator.h>
 
 #include <iostream>
+#include <memory>
 #include <mutex>
 #include <sstream>
 #include <stdexcept>
@@ -60,14 +62,19 @@ int main(int, char **argv) {
   FIX::SessionSettings settings(argv[1]);
   FIX::FileStoreFactory store(settings);
   FIX::FileLogFactory log(settings);
-  FIX::SocketInitiator initiator(client, store, settings, log);
+  std::unique_ptr<FIX::Initiator> initiator;
+  if (settings.get().has(FIX::CERT_AUTH_FILE)) {
+    initiator.reset(new FIX::ThreadedSSLSocketInitiator(client, store, settings, log));
+  } else {
+    initiator.reset(new FIX::SocketInitiator(client, store, settings, log));
+  }
   FIX::Session &session = *FIX::Session::lookupSession(*settings.getSessions().begin());
   bool started = false;
   for (std::string word, rest; std::getline(std::cin, word, ' ') && std::getline(std::cin, rest);) {
     if (word == "logon") {
       client.setLogonFields(rest);
       session.logon();
-      if (!started) initiator.start();
+      if (!started) initiator->start();
       started = true;
     } else if (word == "logout") {
       session.logout();
@@ -80,5 +87,5 @@ int main(int, char **argv) {
       throw std::invalid_argument(word);
     }
   }
-  initiator.stop(true);
+  initiator->stop(true);
 }
