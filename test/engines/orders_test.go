@@ -46,11 +46,16 @@ func stops(c, other *client) {
 
 func (f *floor) expire() {
 	for _, c := range f.clients {
-		// The venue's clock is that of its last tick, so even on a busy machine this is not yet past.
-		c.ask("35=D 11=brief 54=1 38=1 44=1 59=6 126="+fixtest.Timestamp(time.Now().Add(3*time.Second)), "35=8 11=brief 150=0 126~:")
+		// On a busy machine the time may be past before the order arrives.
+		for life := time.Second; ; life *= 2 {
+			expiry := " 126=" + fixtest.Timestamp(time.Now().Add(life))
+			if c.ask("35=D 54=1 38=1 44=1 59=6 11=brief"+life.String()+expiry, "35=8"+expiry).Match("58~BAD_EXPIRY") != nil {
+				break
+			}
+		}
 	}
 	for _, c := range f.clients {
-		c.expect("35=8 11=brief 150=C 39=C")
+		c.expect("35=8 11~brief 150=C 39=C")
 	}
 }
 
