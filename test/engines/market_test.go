@@ -29,7 +29,7 @@ func marketDataRequest(id, subscription, symbol string) string {
 // marketData has c watch other trade with itself, and an operator bust that trade. It leaves the book empty.
 func (f *floor) marketData(c, other *client) {
 	c.ask(marketDataRequest("none", "0", "NOTHING"), "35=Y 262=none 281=0")
-	c.ask(marketDataRequest("live", "1", symbol), "35=W 262=live 268=0")
+	c.ask(marketDataRequest("live", "1", symbol), "35=W 262=live !269")
 	c.ask(marketDataRequest("live", "1", symbol), "35=Y 262=live 281=1")
 
 	other.ask("35=D 11=shown 54=2 38=9 44=12 111=5", "35=8 11=shown 150=0")
