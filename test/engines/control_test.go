@@ -55,7 +55,7 @@ func (c *client) mislead(conn net.Conn) {
 	}
 	for i, message := range []struct{ msgType, body string }{
 		{"A", logon},
-		{"8", c.either("20=0", "") + " 37=1 17=1 150=? 39=0 55=X 54=1 151=1 14=0 6=0"},
+		{"8", c.either("20=0", "") + " 37=1 17=1 150=? 39=0 55=X 54=1 151=1 14=0 6=0 60=" + fixtest.Timestamp(time.Now())},
 	} {
 		_, err := conn.Write(c.build(fmt.Sprintf("35=%s 34=%d 49=%s 56=%s 52=%s %s", message.msgType, c.lastIn+1+uint64(i),
 			c.venue.CompID, c.compID, fixtest.Timestamp(time.Now()), message.body)))
