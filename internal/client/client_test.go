@@ -81,6 +81,34 @@ var conversations = []struct {
 	{name: "no answer", script: logon + "type sell 1 A\n> 35=D 21=1 38=1 40=1 11=#1 55=A 54=2" + logout,
 		output: "line 1: no answer from the venue within 10s", failure: "1 of the commands failed"},
 
+	{name: "a replace of a stop order repeats its type", script: logon + `type buy 5 A @ 3 stop 2 stp oldest
+		> 35=D 21=1 38=5 40=4 44=3 99=2 2964=2 11=#1 55=A 54=1
+		< 35=8 37=7 11=#1 150=0 39=0 55=A 54=1 99=2
+		type replace 4 @ 3
+		> 35=G 11=#2 41=#1 37=7 21=1 38=4 40=4 44=3 55=A 54=1
+		< 35=9 11=#2` + logout},
+	{name: "a mass status is over at its last report", script: logon + `type status all
+		type cancel all A sell
+		> 35=AF 584=#1 585=7
+		< 35=8 584=#1 150=I
+		wait 5s
+		< 35=8 584=#1 150=I 912=Y
+		> 35=q 55=A 54=2 11=#2 530=1
+		< 35=r 11=#2 533=0` + logout, output: "TotalAffectedOrders=0"},
+	{name: "FIX 4.2 lists instruments one at a time", client: Client{Dialect: fix.FIX42}, script: logon + `type instruments
+		type cancel all
+		> 35=c 320=#1 321=3
+		< 35=d 320=#1 393=2 55=A 58=a
+		wait 5s
+		< 35=d 320=#1 393=2 55=B 58=b` + logout, output: "b\nline 2: FIX.4.2 has no mass requests", failure: "1 of the commands failed"},
+	{name: "a subscription is ended by its ID", script: logon + `type subscribe A 5
+		> 35=V 262=#1 263=1 264=5 265=1 267=3 269=0 269=1 269=2 146=1 55=A
+		< 35=W 262=#1 55=A 268=0
+		type unsubscribe A
+		> 35=V 262=#1 263=2 264=0 265=1 267=3 269=0 269=1 269=2 146=1 55=A` + logout, output: "Book A is empty"},
+	{name: "an interrupt is how a wait ends", script: logon + "type wait\nwait 20s\n< 35=8 150=F\nwait 1s\ninterrupt\n> 35=5\n< 35=5",
+		output: "ExecType=Trade\nLogged out."},
+
 	{name: "FIX 4.2 has its password in RawData", client: Client{Dialect: fix.FIX42, Password: "pw"},
 		script: "> 35=A 98=0 108=30 141=Y 95=2 96=pw\n< 35=A" + logout},
 	{name: "FIXT names its application version", client: Client{Dialect: fix.FIX50SP2, Password: "pw"},

@@ -88,7 +88,7 @@ TERMS, in any order:
 An order with no price is a market order. The QTY of a replace is the new total, fills included.
 ID is a ClOrdID or an OrderID; without one, a command means the last order.
 For an order from an earlier run, give its SYMBOL too.
-DEPTH is 10 levels unless given, and 0 is all. state says whether an instrument, or the venue, is open.
+DEPTH is 10 levels unless given, and 0 is the most. state says whether an instrument, or the venue, is open.
 wait shows what arrives, until interrupted if it has no DURATION. # starts a comment.`
 
 // grammar has, for each verb that takes words, its usage and what reads them.

@@ -134,8 +134,9 @@ var typeNames = [...]string{
 	fix.Timestamp: "UTCTIMESTAMP", fix.Date: "LOCALMKTDATE", fix.TimeOfDay: "UTCTIMEONLY",
 }
 
-// openTags may have values from a member that the venue never uses itself: MDEntryType, the reject reasons and OrderCapacity.
-var openTags = []int{269, 373, 380, 528}
+// openTags may have values from a member that the venue never uses itself: ExecInst, MDEntryType, the reject
+// reasons and OrderCapacity.
+var openTags = []int{18, 269, 373, 380, 528}
 
 var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
 

@@ -1,5 +1,11 @@
 package onboard
 
+import (
+	"fmt"
+
+	"fixvenue/internal/marketdata"
+)
+
 const (
 	neverTaken = "The order is refused if it has this"
 	onlyZero   = "Taken only as zero"
@@ -44,7 +50,7 @@ var inboundNotes = map[int]string{
 	210:  "Taken only at or above OrderQty",
 	211:  onlyZero,
 	232:  counted,
-	264:  "Levels on each side. Zero or absent for all",
+	264:  fmt.Sprintf("Levels on each side, up to %d. Zero or absent for all", marketdata.MaxDepth),
 	265:  "Incremental if absent",
 	266:  "N is refused",
 	267:  "Needed except to unsubscribe",
@@ -83,7 +89,7 @@ var inboundNotes = map[int]string{
 // outboundNotes say what a field from the venue means.
 var outboundNotes = map[int]string{
 	19:  "The ExecID of the fill that is busted",
-	37:  "NONE if there is no order",
+	37:  "NONE if there is no order. A mass cancel has one of its own, which begins with M",
 	40:  "`1` market, `2` limit, `3` stop, `4` stop limit, or on a refusal what you sent",
 	54:  "`1` buy, `2` sell, `5` sell short, `6` sell short exempt, `7` where there is no order, or on a refusal what you sent",
 	59:  "`0` day, `1` good till cancel, `3` immediate or cancel, `4` fill or kill, `6` good till date, or on a refusal what you sent",

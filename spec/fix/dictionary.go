@@ -108,7 +108,7 @@ var coreFields = []Field{
 	{Tag: 803, Name: "PartySubIDType", Type: Int, In: since44},
 
 	// Instructions.
-	{Tag: 18, Name: "ExecInst", Type: String, In: always},
+	{Tag: 18, Name: "ExecInst", Type: String, In: always, Values: []Value{{postOnly, "PostOnly", always}}},
 	{Tag: 99, Name: "StopPx", Type: Decimal, In: always},
 	{Tag: 110, Name: "MinQty", Type: Decimal, In: always},
 	{Tag: 111, Name: "MaxFloor", Type: Decimal, In: always},

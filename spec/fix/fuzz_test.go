@@ -3,6 +3,7 @@ package fix_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"reflect"
 	"testing"
 
@@ -15,6 +16,8 @@ import (
 func seedBodies() []string {
 	bodies := []string{
 		order + "18=6|99=98|110=1|111=2|59=6|126=" + stamp + "|", order + "59=6|432=20270101|",
+		order + "2964=1|47=A|528=P|", massCancel + "530=3|55=X|" + parties, massStatus + "585=7|1=ACC|54=2|", marketData,
+		"35=c|" + header + "320=m|321=0|55=X|", "35=e|" + header + "324=m|55=X|263=1|",
 		order, order + dressed, logon + "554=p|95=3|96=a|b|", wrapping(framed(logon)), "35=H|" + header + terms,
 	}
 	for _, c := range rejectCases {
@@ -86,11 +89,17 @@ func FuzzDecode(f *testing.F) {
 		if m.Reject == nil {
 			checkTaken(t, d, &m, masked)
 		}
+		if m.Query.Kind != 0 {
+			checkSent(t, d, encoder(d).AppendQueryRefusal(nil, 9, &m.Query, fix.UnknownQuerySymbol, ""))
+		}
+		if m.Command.Kind >= book.MassCancel {
+			checkSent(t, d, encoder(d).AppendRefusal(nil, 9, &m.Command, 1, book.Throttled, ""))
+		}
 	})
 }
 
 func outcome(m *fix.Message) []any {
-	return []any{m.Command, m.Logon, m.Reject, m.Admin, m.AppendDigest(nil)}
+	return []any{m.Command, fmt.Sprint(m.Query), m.Logon, m.Reject, m.Admin, m.AppendDigest(nil)}
 }
 
 func checkDigest(t *testing.T, m *fix.Message) {

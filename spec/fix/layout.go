@@ -8,7 +8,7 @@ type layout struct {
 	slotOf [tagLimit]slot
 	rules  [slots]rule
 
-	required, instructions, groups, routing slotSet
+	required, instructions, groups, routing, capacity slotSet
 }
 
 // slot numbers the fields of a layout from 1.
@@ -59,6 +59,7 @@ func newLayout(def MessageDef) *layout {
 	}
 	l.required = l.set(slices.Concat(Header.Required, def.Required))
 	l.instructions, l.routing = l.set(instructionTags()), l.set(routingTags())
+	l.capacity = l.set([]int{tagRule80A, tagOrderCapacity})
 	for _, g := range groups {
 		if l.slotOf[g.count] == ignored {
 			continue

@@ -45,10 +45,10 @@ func (m *Message) symbol() []byte {
 }
 
 func (e *Encoder) appendMassCanceled(dst []byte, ev *book.Event, echo *memo) []byte {
-	// FIX wants the request to have an ID of the venue's.
-	dst = appendText(appendID(dst, "37=", book.OrderID(ev.ExecID)), "11=", ev.ClOrdID)
+	// FIX wants the request to have an OrderID. The letter keeps it from being taken for an order's.
+	dst = appendText(appendUint(dst, "37=M", uint64(ev.ExecID)), "11=", ev.ClOrdID)
 	if e.dialect == FIX50SP2 {
-		dst = append(appendID(dst, "1369=", book.OrderID(ev.ExecID)), echo.parties...)
+		dst = append(appendUint(dst, "1369=M", uint64(ev.ExecID)), echo.parties...)
 	}
 	scope := choose(len(ev.Symbol) > 0, scopeSymbol, scopeAll)
 	if ev.Reason != 0 && len(echo.scope) == 1 && massCancelChars[echo.scope[0]].Has(e.dialect) {

@@ -44,7 +44,9 @@ func (m *Message) readMemo() []byte {
 		dst = appendText(dst, "530=", m.text(tagMassCancelRequestType))
 	}
 	dst = appendText(dst, "1=", m.text(tagAccount))
-	dst = appendText(appendText(dst, "47=", m.text(tagRule80A)), "528=", m.text(tagOrderCapacity))
+	if m.seen&m.layout.capacity != 0 {
+		dst = appendText(appendText(dst, "47=", m.text(tagRule80A)), "528=", m.text(tagOrderCapacity))
+	}
 	if len(m.members) > 0 || m.seen&m.layout.groups != 0 {
 		m.checkGroupCounts()
 		dst = m.appendParties(dst)

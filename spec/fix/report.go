@@ -56,7 +56,7 @@ func (e *Encoder) appendReport(dst []byte, seq uint64, ev *book.Event, detail st
 	}
 	switch msgType {
 	case '8':
-		dst = append(e.appendExecution(appendID(dst, "37=", ev.OrderID), ev, echo.parties), echo.account...)
+		dst = append(e.appendExecution(appendOrderID(dst, ev.OrderID), ev, echo.parties), echo.account...)
 		if echo.rule80A != nil || echo.capacity != nil {
 			dst = e.appendCapacity(dst, &echo)
 		}
@@ -64,7 +64,7 @@ func (e *Encoder) appendReport(dst []byte, seq uint64, ev *book.Event, detail st
 			dst = append(dst, "797=Y\x01"...)
 		}
 	case '9':
-		dst = append(e.appendCancelReject(appendID(dst, "37=", ev.OrderID), ev), echo.account...)
+		dst = append(e.appendCancelReject(appendOrderID(dst, ev.OrderID), ev), echo.account...)
 	default:
 		dst = e.appendMassCanceled(dst, ev, &echo)
 	}
@@ -76,11 +76,11 @@ func (e *Encoder) appendReport(dst []byte, seq uint64, ev *book.Event, detail st
 	return at.finish(dst)
 }
 
-func appendID(dst []byte, prefix string, id book.OrderID) []byte {
+func appendOrderID(dst []byte, id book.OrderID) []byte {
 	if id == 0 || id == foreignOrderID {
-		return appendText(dst, prefix, noID)
+		return append(dst, "37="+noID+"\x01"...)
 	}
-	return appendUint(dst, prefix, uint64(id))
+	return appendUint(dst, "37=", uint64(id))
 }
 
 func (e *Encoder) appendTransactTime(dst []byte, at book.Time) []byte {

@@ -36,6 +36,7 @@ func TestReports(t *testing.T) {
 	)
 	with := func(ev *book.Event, change func(*book.Event)) *book.Event { change(ev); return ev }
 	partial := event(book.Traded, book.StatusPartiallyFilled)
+	count := func(ev *book.Event) { ev.Count = 2 }
 	dress := func(ev *book.Event) { ev.Memo, ev.StatusReqID = wire("57=DESK|1=ACC|453=1|448=P|"), wire("q") }
 	for _, c := range []struct {
 		name    string
@@ -75,6 +76,15 @@ func TestReports(t *testing.T) {
 			Kind: book.StatusReported, Time: partial.Time, OrderID: math.MaxUint64, Reason: book.UnknownOrder,
 			Symbol: wire("X"), Side: book.Sell,
 		}, "35=8|" + sentHeader + "37=NONE|17=0|150=I|39=8|103=5|55=X|54=2|151=0|14=0|6=0|" + at + unknown},
+		{"bust", fix.FIX42, with(event(book.Busted, book.StatusPartiallyFilled), count),
+			ids + "20=1|150=1|39=1|" + echoed + "19=2|32=4|31=99|" + totals},
+		{"bust", fix.FIX44, with(event(book.Busted, book.StatusNew), count),
+			ids + "150=H|39=0|" + echoed + "19=2|32=4|31=99|527=3|851=1|" + totals},
+		{"last of a mass status", fix.FIX44, with(event(book.StatusReported, book.StatusNew), func(ev *book.Event) {
+			ev.Mass, ev.StatusReqID, ev.Count, ev.Request.MsgSeqNum = true, wire("q"), 2, 7
+		}), swap(ids, "17=", "584=q|911=2|912=Y|17=") + "150=I|39=0|" + echoed + totals},
+		{"mass cancel", fix.FIX50SP2, with(event(book.MassCanceled, 0), count),
+			"35=r|" + sentHeader + "37=M5|11=a|1369=M5|530=1|531=1|533=2|55=X|54=1|" + at},
 		{"cancel of a filled order", fix.FIX44, with(event(book.CancelRejected, book.StatusFilled), func(ev *book.Event) {
 			dress(ev)
 			ev.OrigClOrdID, ev.Reason = wire("o"), book.TooLate
@@ -163,6 +173,30 @@ func TestResend(t *testing.T) {
 			if got := e.AppendResend(nil, original); !bytes.Contains(got, wire("|52="+stamp+"|43=Y|122="+stamp+"|")) {
 				t.Errorf("from a slower clock: got %s", readable(got))
 			}
+		}
+	}
+}
+
+func TestACopyIsTheReportWithItsOrigin(t *testing.T) {
+	fill := event(book.Traded, book.StatusFilled)
+	fill.Session, fill.Memo = wire("BOB"), wire("128=FUND|1=ACC|")
+	for d, mark := range map[fix.Dialect]string{fix.FIX42: "", fix.FIX44: "797=Y|", fix.FIX50SP2: "797=Y|"} {
+		want := swap(swap(bodyOf(encoder(d).AppendReport(nil, 9, fill)), "|37=", "|115=BOB|37="), "|60=", "|"+mark+"60=")
+		if got := bodyOf(encoder(d).AppendCopy(nil, 9, fill)); got != want {
+			t.Errorf("\n got %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestMassRequestsAreRefusedInKind(t *testing.T) {
+	const throttled = "60=19700101-00:00:00.000|58=THROTTLED: slow down|"
+	for body, want := range map[string]string{
+		massCancel + "530=7|": "35=r|" + sentHeader + "37=M5|11=a|530=7|531=0|" + throttled,
+		massStatus + "585=7|": "35=8|" + sentHeader + "37=NONE|584=s|911=0|912=Y|17=5|150=I|39=8|103=99|55=[N/A]|54=7|151=0|14=0|6=0|" + throttled,
+	} {
+		got := encoder(fix.FIX44).AppendRefusal(nil, 9, &decode(t, fix.FIX44, body).Command, 5, book.Throttled, "slow down")
+		if checkSent(t, fix.FIX44, got); bodyOf(got) != want {
+			t.Errorf("\n got %s\nwant %s", bodyOf(got), want)
 		}
 	}
 }
