@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -118,8 +119,13 @@ func parse(name string) (*datadictionary.DataDictionary, error) {
 // ModuleDir finds QuickFIX/Go's module, whose spec folder has the standard dictionaries.
 func ModuleDir() (string, error) { return moduleDir() }
 
+// startDir is in this module, wherever a test has moved to since.
+var startDir, _ = os.Getwd()
+
 var moduleDir = sync.OnceValues(func() (string, error) {
-	out, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/quickfixgo/quickfix").Output()
+	list := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/quickfixgo/quickfix")
+	list.Dir = startDir
+	out, err := list.Output()
 	if err != nil {
 		return "", fmt.Errorf("finding QuickFIX/Go's module: %w", err)
 	}
