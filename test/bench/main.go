@@ -1,10 +1,11 @@
-// Command bench measures the venue beside a QuickFIX C++ acceptor that keeps nothing, in one run and under one load.
-// The venue has fsync, the journal and its standby on. Run it from the repository's root, on an idle machine.
+// Command bench reproduces docs/performance.md. It measures the venue beside acceptors on QuickFIX C++ and QuickFIX/J,
+// in one run and under one load. The venue has fsync, the journal, throttles and its standby on. Run it from the
+// repository's root, on an idle Linux machine.
 package main
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -12,29 +13,63 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
 
+	"fixvenue/internal/drill/report"
 	"fixvenue/internal/sandbox"
+	"fixvenue/internal/services"
 )
+
+// part is what -only picks. prepare, if set, builds or fetches what it needs.
+type part struct {
+	name             string
+	prepare, measure func(context.Context) error
+}
+
+var parts = []part{
+	{"speed", buildBaseline, measureSpeed},
+	{"java", fetchJava, measureJava},
+	{"single", buildBaseline, measureSingle},
+	{"half", nil, measureHalf},
+	{"kafka", func(ctx context.Context) error { return errors.Join(buildBaseline(ctx), services.FetchKafka(ctx)) }, measureKafka},
+	{"variants", nil, measureVariants},
+	{"resend", nil, measureResend},
+	{"idle", nil, measureIdle},
+	{"memory", nil, measureMemory},
+	{"neighbour", nil, measureNeighbour},
+	{"subscribers", nil, measureSubscribers},
+	{"mass", nil, measureMassCancel},
+	{"watched", nil, measureWatched},
+	{"shapes", nil, measureShapes},
+	{"book", nil, measureBook},
+}
 
 var (
 	rounds   = flag.Int("rounds", 3, "how many times to measure each; the median is reported")
-	only     = flag.String("only", "speed,memory,neighbour,subscribers,mass", "the parts to run")
-	external = flag.String("driver", "", "a load generator to use in place of the built-in one; see driveWith")
-	isolated = flag.String("isolated", "", "(internal) the folder of built programs, once inside the network namespace")
+	match    = flag.String("match", "", "run only the variants and shapes whose names contain this")
+	scale    = flag.Float64("scale", 1, "multiplies every count and length of time; the targets are meant for 1")
+	profiles = flag.String("profile", "", "write a CPU profile of each venue to this folder")
+	external = flag.String("driver", "", "a load generator for the rows beside a baseline, in place of the built-in one; see driveWith")
+	workDir  = flag.String("isolated", "", "(internal) the folder of built programs, once inside the network namespace")
+
+	running string // the part
 )
 
+func partNames() string {
+	var names []string
+	for _, p := range parts {
+		names = append(names, p.name)
+	}
+	return strings.Join(names, ",")
+}
+
 func main() {
+	only := flag.String("only", partNames(), "the parts to run")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	step := prepare
-	if *isolated != "" {
-		step = measure
-	}
-	err := step(ctx)
+	err := run(ctx, strings.Split(*only, ","))
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -42,121 +77,69 @@ func main() {
 	}
 }
 
-// prepare builds both programs, and runs this one again in a network namespace, since the baseline listens everywhere.
-// The folder is in the repository because a temporary one may be in memory, where fsync is free.
-func prepare(ctx context.Context) error {
-	dir, err := filepath.Abs(".cache/bench")
-	if err == nil {
-		err = os.MkdirAll(dir, 0o700)
+func run(ctx context.Context, names []string) error {
+	if *rounds < 1 || *scale <= 0 {
+		return errors.New("-rounds and -scale must be above zero")
 	}
-	if err != nil {
+	var chosen []part
+	for _, name := range names {
+		i := slices.IndexFunc(parts, func(p part) bool { return p.name == name })
+		if i < 0 {
+			return fmt.Errorf("-only: there is no part named %q; choose from %s", name, partNames())
+		}
+		chosen = append(chosen, parts[i])
+	}
+	if *workDir == "" {
+		return isolate(ctx, chosen)
+	}
+	return measure(ctx, chosen)
+}
+
+// isolate builds the programs, and runs this one again in a network namespace, since the C++ baseline listens
+// everywhere. The folder is in the repository because a temporary one may be in memory, where fsync is free.
+func isolate(ctx context.Context, chosen []part) error {
+	dir, err := filepath.Abs(fmt.Sprint(".cache/bench-", os.Getpid()))
+	self, selfErr := os.Executable()
+	if err = errors.Join(err, selfErr, os.MkdirAll(dir, 0o700)); err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	if _, err := sandbox.Build(ctx, dir); err != nil {
-		return err
+	*workDir = dir
+	_, err = sandbox.Build(ctx, dir)
+	for _, p := range chosen {
+		if err == nil && p.prepare != nil {
+			err = p.prepare(ctx)
+		}
 	}
-	if err := show(exec.CommandContext(ctx, "g++", "-std=c++14", "-O2", "-w", "test/bench/baseline/acceptor.cpp", "-o", dir+"/baseline", "-lquickfix", "-lpthread")); err != nil {
-		return fmt.Errorf("building the baseline, which needs g++ and libquickfix-dev: %w", err)
-	}
-	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	return show(exec.CommandContext(ctx, "unshare", slices.Concat(
-		[]string{"--map-root-user", "--net", "sh", "-c", `ip link set lo up && exec "$@"`, "sh", self, "-isolated", dir}, os.Args[1:])...))
-}
-
-func show(cmd *exec.Cmd) error {
+	cmd := exec.CommandContext(ctx, "unshare", slices.Concat(
+		[]string{"--map-root-user", "--net", "sh", "-c", `ip link set lo up && exec "$@"`, "sh", self, "-isolated", dir}, os.Args[1:])...)
 	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
 	return cmd.Run()
 }
 
-func measure(ctx context.Context) error {
-	parts := map[string]func(context.Context) error{
-		"speed": measureSpeed, "memory": measureMemory, "neighbour": measureNeighbour, "subscribers": measureSubscribers, "mass": measureMassCancel,
+// measure goes on after a part that fails. A missed target is a result, and no failure.
+func measure(ctx context.Context, chosen []part) error {
+	m, start := report.ThisMachine(), time.Now()
+	fmt.Printf("%s, %d cores, %s, %s, Go %s. Rounds: %d. Scale: %g.\n", m.CPU, m.Cores, m.Memory, m.System, m.Versions["Go"], *rounds, *scale)
+	var failed []string
+	for _, p := range chosen {
+		running = p.name
+		heading(p.name)
+		if err := p.measure(ctx); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			fmt.Println("  FAILED:", err)
+			failed = append(failed, p.name)
+		}
 	}
-	for name := range strings.SplitSeq(*only, ",") {
-		if parts[name] == nil {
-			return fmt.Errorf("-only: there is no part named %q", name)
-		}
-		if err := parts[name](ctx); err != nil {
-			return err
-		}
+	fmt.Printf("\nTargets: %d met, %d missed, in %s.\n", met, missed, time.Since(start).Round(time.Second))
+	if failed != nil {
+		return fmt.Errorf("these parts failed: %s", strings.Join(failed, ", "))
 	}
 	return nil
 }
 
-func measureSpeed(ctx context.Context) error {
-	fmt.Printf("%-34s %12s %12s %7s\n", fmt.Sprintf("median of %d", *rounds), "baseline", "fixvenue", "ratio")
-	for _, row := range []struct {
-		name   string
-		load   load
-		figure func(result) float64
-	}{
-		{"4 sessions flat out, requests/s", load{sessions: 4, requests: 250_000, window: 256}, func(r result) float64 { return r.perSecond }},
-		{"1 session flat out, requests/s", load{sessions: 1, requests: 500_000, window: 256}, func(r result) float64 { return r.perSecond }},
-		{"one at a time, median µs", load{sessions: 1, requests: 5000, window: 1}, func(r result) float64 { return float64(r.p50.Microseconds()) }},
-	} {
-		var figures [2][]float64
-		for range *rounds {
-			for i, start := range []func(context.Context) (*server, error){startBaseline, startVenue} {
-				r, _, err := once(ctx, start, row.load)
-				if err != nil {
-					return err
-				}
-				figures[i] = append(figures[i], row.figure(r))
-			}
-		}
-		baseline, venue := median(figures[0]), median(figures[1])
-		fmt.Printf("%-34s %12.0f %12.0f %7.2f\n", row.name, baseline, venue, venue/baseline)
-	}
-	sync, err := bareSync()
-	if err != nil {
-		return err
-	}
-	fmt.Printf("a bare write and fdatasync takes %d µs\n", sync.Microseconds())
-	return nil
-}
-
-func measureMemory(ctx context.Context) error {
-	r, peak, err := once(ctx, startVenue, load{sessions: 4, requests: 2_500_000, window: 256})
-	if err == nil {
-		fmt.Printf("10 million requests: %.0f/s, p99 %s, peak memory %d MiB\n", r.perSecond, r.p99.Round(100*time.Microsecond), peak>>20)
-	}
-	return err
-}
-
-// once drives a new server, and also returns its peak resident memory.
-func once(ctx context.Context, start func(context.Context) (*server, error), l load) (r result, peak int64, err error) {
-	s, err := start(ctx)
-	if err != nil {
-		return r, 0, err
-	}
-	if *external == "" {
-		r, err = l.drive(ctx, fixAddress)
-	} else {
-		r, err = l.driveWith(ctx, *external)
-	}
-	return r, s.stop(), err
-}
-
-// driveWith runs the load through another program, which prints name=value pairs.
-func (l load) driveWith(ctx context.Context, program string) (result, error) {
-	out, err := exec.CommandContext(ctx, program, "-addr", fixAddress, "-symbols", strings.Join(symbols, ","), "-timeout", runLimit.String(),
-		"-sessions", strconv.Itoa(l.sessions), "-n", strconv.Itoa(l.requests), "-window", strconv.Itoa(l.window)).CombinedOutput()
-	values := map[string]float64{}
-	for pair := range strings.FieldsSeq(string(out)) {
-		name, value, _ := strings.Cut(pair, "=")
-		values[name], _ = strconv.ParseFloat(value, 64)
-	}
-	if err != nil || values["per_second"] == 0 {
-		return result{}, fmt.Errorf("%s gave no per_second: %v: %s", program, err, out) //nolint:errorlint // it may be nil
-	}
-	return result{values["per_second"], time.Duration(values["p50_us"]) * time.Microsecond, time.Duration(values["p99_us"]) * time.Microsecond}, nil
-}
-
-func median[T cmp.Ordered](values []T) T {
-	slices.Sort(values)
-	return values[len(values)/2]
-}
+func scaled[T ~int | ~int64](n T) T { return max(1, T(float64(n)**scale)) }

@@ -3,66 +3,56 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"strconv"
 	"time"
+
+	"fixvenue/internal/bench"
+	"fixvenue/internal/drill/trader"
 )
 
-// floodRate is a hundred times the default limit on orders, which LOAD5 has.
+// floodRate is a hundred times the default limit on orders.
 const floodRate = 50_000
 
 // measureNeighbour compares a member's latency on a quiet venue with its latency beside a flood.
 func measureNeighbour(ctx context.Context) error {
-	neighbour := load{sessions: 1, requests: 10_000, window: 256, rate: 1000}
-	var p99s [2][]time.Duration
-	for range *rounds {
-		s, err := startVenue(ctx)
-		if err != nil {
-			return err
-		}
-		quiet, err := neighbour.drive(ctx, fixAddress)
-		var beside result
-		if err == nil {
-			flooding, stop := context.WithCancel(ctx)
-			sent := make(chan int)
-			go func() { sent <- flood(flooding) }()
-			beside, err = neighbour.drive(ctx, fixAddress)
-			stop()
-			if <-sent == 0 && err == nil {
-				err = errors.New("the flooding member never logged on")
-			}
-		}
-		if s.stop(); err != nil {
-			return err
-		}
-		p99s[0], p99s[1] = append(p99s[0], quiet.p99), append(p99s[1], beside.p99)
+	market := bench.Market{Sessions: 1, Others: []string{"{comp_id: FLOOD, version: FIX.4.2}"}}
+	load := bench.Load{Flow: bench.Plain, Requests: scaled(10_000), Window: 256, Rate: 1000}
+	f, err := compare(ctx, onVenue(market, func(ctx context.Context, v *bench.Venue) (figures, error) {
+		flooder := v.Members[0]
+		flooder.CompID = "FLOOD"
+		stop := meanwhile(ctx, func(ctx context.Context) error { return flood(ctx, flooder) })
+		f, err := drive(ctx, load, v.Members)
+		return f, errors.Join(err, stop())
+	}), loaded(market, load))
+	if err == nil {
+		row{name: "p99 beside a member at 100 times its limit, ms", figure: f[0][p99Millis], beside: f[1][p99Millis], against: "alone, also at 1,000 requests/s"}.print()
 	}
-	quiet, beside := median(p99s[0]), median(p99s[1])
-	fmt.Printf("a member's p99 at 1,000 requests/s: %d µs alone, %d µs beside one that sends 100 times its limit (%.2f times)\n",
-		quiet.Microseconds(), beside.Microseconds(), float64(beside)/float64(quiet))
-	return nil
+	return err
 }
 
-// flood sends orders until ctx ends, logging on again whenever it is thrown out, and returns how many.
-func flood(ctx context.Context) (sent int) {
+// flood sends orders that cannot trade until ctx ends, and logs on again whenever it is thrown out.
+func flood(ctx context.Context, member trader.Config) error {
+	sent := 0
 	for ctx.Err() == nil {
-		d, err := load{}.connect(ctx, fixAddress, 5)
+		c, err := bench.Dial(ctx, member)
 		if err != nil {
 			time.Sleep(time.Millisecond)
 			continue
 		}
 		go func() {
-			_, _ = io.Copy(io.Discard, d.conn)
-			_ = d.conn.Close()
+			c.Discard()
+			c.Close()
 		}()
 		for start, before := time.Now(), sent; err == nil && ctx.Err() == nil; time.Sleep(time.Millisecond) {
-			for now := timestamp(); sent < before+int(time.Since(start).Seconds()*floodRate); sent++ {
-				d.queue("D", now, "11=", d.prefix, strconv.Itoa(sent), "\x0138=1\x0140=2\x0144=1\x0154=1\x0155=D\x0159=3\x0160=", now, "\x01")
+			for due := before + int(time.Since(start).Seconds()*floodRate); sent < due; sent++ {
+				request(c, "D", strconv.Itoa(sent), buy, 1, "40=2\x0144=1\x0159=3\x01")
 			}
-			err = d.flush()
+			err = c.Flush()
 		}
-		_ = d.conn.Close()
+		c.Close()
 	}
-	return sent
+	if sent == 0 {
+		return errors.New("the flooding member never logged on")
+	}
+	return nil
 }

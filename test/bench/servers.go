@@ -8,87 +8,141 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
-	"go.etcd.io/etcd/client/pkg/v3/fileutil"
+	"fixvenue/internal/bench"
+	"fixvenue/internal/child"
+	"fixvenue/internal/drill/trader"
+	"fixvenue/internal/sandbox"
+	"fixvenue/internal/services"
 )
 
-// The namespace is ours alone, so the ports can be fixed.
-const fixAddress = "127.0.0.1:9878"
+// The namespace is ours alone, so the port can be fixed.
+const baselinePort = "7001"
 
-var venueFile = `comp_id: VENUE
-instruments:
-  - {symbol: A, tick: 0.01, lot: 1}
-  - {symbol: B, tick: 0.01, lot: 1}
-  - {symbol: C, tick: 0.01, lot: 1}
-  - {symbol: D, tick: 0.01, lot: 1}
-sessions:
-  - &load {comp_id: LOAD1, version: FIX.4.2, throttle: {orders: {rate: 10000000}, cancels: {rate: 10000000}}}
-  - {<<: *load, comp_id: LOAD2}
-  - {<<: *load, comp_id: LOAD3}
-  - {<<: *load, comp_id: LOAD4}
-  - {comp_id: LOAD5, version: FIX.4.2}
-  - {<<: *load, comp_id: LOAD6, version: FIX.4.4}
-` + subscriberSessions()
+var venues int // that have been started
 
-func subscriberSessions() (text string) {
-	for n := range subscribers {
-		text += fmt.Sprintf("  - {comp_id: LOAD%d, version: FIX.4.2, role: market_data}\n", firstSubscriber+n)
-	}
-	return text
-}
+func inWorkDir(name string) string { return filepath.Join(*workDir, name) }
 
-type server struct{ cmd *exec.Cmd }
-
-func startBaseline(ctx context.Context) (*server, error) { return start(ctx, "./baseline", "9878") }
-
-func startVenue(ctx context.Context) (*server, error) {
-	err := errors.Join(os.RemoveAll(filepath.Join(*isolated, "venue-data")), os.WriteFile(filepath.Join(*isolated, "fixvenue.yaml"), []byte(venueFile), 0o600))
-	if err != nil {
-		return nil, err
-	}
-	syscall.Sync() // or the disk would still be busy with the last run's files
-	return start(ctx, "./fixvenue", "up")
-}
-
-func start(ctx context.Context, program string, args ...string) (*server, error) {
-	s := &server{exec.CommandContext(ctx, program, args...)}
-	s.cmd.Dir = *isolated
-	if err := s.cmd.Start(); err != nil {
-		return nil, err
-	}
-	for range 300 {
-		time.Sleep(100 * time.Millisecond)
-		if conn, err := new(net.Dialer).DialContext(ctx, "tcp", fixAddress); err == nil {
-			return s, conn.Close()
+// onVenue is a trial on a new venue. The connections that use makes end with it.
+func onVenue(market bench.Market, use func(context.Context, *bench.Venue) (figures, error)) trial {
+	return func(ctx context.Context) (f figures, err error) {
+		venues++
+		m, dir := market, inWorkDir("venue")
+		if m.Services != nil {
+			m.CompID = fmt.Sprint("VENUE", venues)
+			defer func() { err = errors.Join(err, m.Services.Kafka.Forget(ctx, "fixvenue."+m.CompID)) }()
 		}
+		if *profiles != "" {
+			file, err := filepath.Abs(filepath.Join(*profiles, fmt.Sprintf("%s-%d.prof", running, venues)))
+			if err = errors.Join(err, os.MkdirAll(*profiles, 0o700)); err != nil {
+				return nil, err
+			}
+			m.Env = []string{"FIXVENUE_CPU_PROFILE=" + file}
+			fmt.Println("  profile:", file)
+		}
+		syscall.Sync() // or the disk would still be busy with the last run's files
+		v, err := m.Start(ctx, sandbox.Binary(inWorkDir("fixvenue")), dir)
+		if err != nil {
+			return nil, errors.Join(err, os.RemoveAll(dir))
+		}
+		using, hangUp := context.WithCancel(ctx)
+		f, err = use(using, v)
+		if hangUp(); *profiles != "" {
+			return f, errors.Join(err, v.Terminate(ctx), v.Files.Close(), os.RemoveAll(dir))
+		}
+		return f, errors.Join(err, v.Close(), os.RemoveAll(dir))
 	}
-	s.stop()
-	return nil, fmt.Errorf("%s did not start listening", program)
 }
 
-// stop returns the server's peak resident memory in bytes.
-func (s *server) stop() int64 {
-	_ = s.cmd.Process.Kill()
-	_ = s.cmd.Wait() // it was killed
-	return s.cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss << 10
+// loaded is a trial of one load on a new venue.
+func loaded(m bench.Market, l bench.Load) trial {
+	return onVenue(m, func(ctx context.Context, v *bench.Venue) (figures, error) { return drive(ctx, l, v.Members) })
 }
 
-// bareSync returns the median cost of making a small write durable in a preallocated file.
-func bareSync() (_ time.Duration, err error) {
-	file, err := os.Create(filepath.Join(*isolated, "sync"))
+func drive(ctx context.Context, l bench.Load, members []trader.Config) (figures, error) {
+	point, err := l.Run(ctx, members...)
+	return figuresOf(point), err
+}
+
+// loadedAlike is loaded, by whichever generator the baselines get.
+func loadedAlike(m bench.Market, l bench.Load) trial {
+	return onVenue(m, func(ctx context.Context, v *bench.Venue) (figures, error) { return driveWith(ctx, l, v.Members) })
+}
+
+// driveWith runs the load through the -driver program, if there is one, which prints name=value pairs.
+func driveWith(ctx context.Context, l bench.Load, members []trader.Config) (figures, error) {
+	if *external == "" {
+		return drive(ctx, l, members)
+	}
+	var symbols []string
+	for _, m := range members {
+		symbols = append(symbols, m.Instruments[0].Symbol)
+	}
+	out, err := exec.CommandContext(ctx, *external, "-addr", members[0].Gateways[0], "-target", members[0].VenueCompID, "-symbols", strings.Join(symbols, ","),
+		"-timeout", "10m", "-sessions", strconv.Itoa(len(members)), "-n", strconv.Itoa(l.Requests/len(members)), "-window", strconv.Itoa(l.Window)).CombinedOutput()
+	values := map[string]float64{}
+	for pair := range strings.FieldsSeq(string(out)) {
+		name, value, _ := strings.Cut(pair, "=")
+		values[name], _ = strconv.ParseFloat(value, 64)
+	}
+	if err != nil || values["per_second"] == 0 {
+		return nil, fmt.Errorf("%s gave no per_second: %v: %s", *external, err, out) //nolint:errorlint // it may be nil
+	}
+	return figures{values["per_second"], values["p50_us"], values["p99_us"] / 1000, values["max_us"] / 1000}, nil
+}
+
+func buildBaseline(ctx context.Context) error {
+	if _, err := os.Stat(inWorkDir("baseline")); err == nil {
+		return nil
+	}
+	return child.Command{Name: "building the baseline with g++ and libquickfix-dev", Args: []string{
+		"g++", "-std=c++14", "-O2", "-w", "test/bench/baseline/acceptor.cpp", "-o", inWorkDir("baseline"), "-lquickfix", "-lpthread",
+	}}.Run(ctx)
+}
+
+func javaClassPath(ctx context.Context) (string, error) {
+	pom, err := os.ReadFile("test/engines/testdata/pom.xml")
 	if err != nil {
-		return 0, err
+		return "", err
 	}
-	defer func() { err = errors.Join(err, file.Close()) }()
-	err = fileutil.Preallocate(file, 1<<26, true)
-	times := make([]time.Duration, 2000)
-	for i := 0; i < len(times) && err == nil; i++ {
-		start := time.Now()
-		_, err = file.WriteAt(make([]byte, 1000), int64(i)*1000)
-		err = errors.Join(err, fileutil.Fdatasync(file))
-		times[i] = time.Since(start)
+	return services.ClassPath(ctx, "QuickFIXJ", pom)
+}
+
+func fetchJava(ctx context.Context) error {
+	_, err := javaClassPath(ctx)
+	return err
+}
+
+// cpp is the C++ baseline. Given a folder, it keeps a file store and a log there.
+func cpp(folder ...string) []string {
+	return append([]string{inWorkDir("baseline"), baselinePort}, folder...)
+}
+
+// onBaseline is a trial of loads on a new baseline. All but the last only warm it up.
+func onBaseline(args []string, sessions int, loads ...bench.Load) trial {
+	return func(ctx context.Context) (f figures, err error) {
+		const address = "127.0.0.1:" + baselinePort
+		syscall.Sync()
+		p, err := child.Command{Name: "the baseline", Args: args}.Start()
+		if err != nil {
+			return nil, err
+		}
+		defer func() { err = errors.Join(err, p.Kill(), os.RemoveAll(inWorkDir("store"))) }()
+		err = p.Await(ctx, func(ctx context.Context) error {
+			conn, err := new(net.Dialer).DialContext(ctx, "tcp", address)
+			if err == nil {
+				err = conn.Close()
+			}
+			return err
+		})
+		for i := 0; i < len(loads) && err == nil; i++ {
+			time.Sleep(500 * time.Millisecond) // it refuses a logon until it has seen the last connection end
+			f, err = driveWith(ctx, loads[i], bench.Market{Sessions: sessions}.Members(address))
+		}
+		return f, err
 	}
-	return median(times), err
 }

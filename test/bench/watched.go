@@ -11,47 +11,32 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"fixvenue/internal/bench"
+	"fixvenue/internal/sandbox"
 )
 
 // measureWatched compares throughput with and without Prometheus and a console, each of which asks every second.
 func measureWatched(ctx context.Context) error {
-	var rates [2][]float64
-	for range *rounds {
-		for i, watched := range []bool{false, true} {
-			s, err := startVenue(ctx)
-			if err != nil {
-				return err
-			}
-			watching, stop := context.WithCancel(ctx)
-			ended := make(chan error, 1)
-			go func() {
-				defer close(ended)
-				if watched {
-					ended <- watch(watching)
-				}
-			}()
-			r, err := load{sessions: 4, requests: 250_000, window: 256}.drive(ctx, fixAddress)
-			stop()
-			err = errors.Join(err, <-ended)
-			if s.stop(); err != nil {
-				return err
-			}
-			rates[i] = append(rates[i], r.perSecond)
-		}
+	f, err := compare(ctx, onVenue(four, func(ctx context.Context, v *bench.Venue) (figures, error) {
+		stop := meanwhile(ctx, func(ctx context.Context) error { return watch(ctx, v.Files) })
+		f, err := drive(ctx, firstRow(), v.Members)
+		return f, errors.Join(err, stop())
+	}), loaded(four, firstRow()))
+	if err == nil {
+		row{name: "4 sessions flat out, scraped and with a console, requests/s", figure: f[0][perSecond], beside: f[1][perSecond], against: "unwatched", least: 0.97}.print()
 	}
-	alone, watched := median(rates[0]), median(rates[1])
-	fmt.Printf("4 sessions flat out: %.0f/s alone, %.0f/s scraped and with a console open (%.3f times)\n", alone, watched, watched/alone)
-	return nil
+	return err
 }
 
 // watch asks for what the console's overview does, and for a book, until ctx ends.
-func watch(ctx context.Context) error {
-	token, err := os.ReadFile(filepath.Join(*isolated, "venue-data", "admin.token"))
+func watch(ctx context.Context, v *sandbox.Venue) error {
+	token, err := os.ReadFile(filepath.Join(v.DataDir, "admin.token"))
 	for ticks := time.Tick(time.Second); err == nil; {
 		since := url.QueryEscape(time.Now().Add(-2 * time.Second).Format(time.RFC3339))
-		err = get(ctx, "/metrics", "")
-		for _, path := range []string{"whoami", "status", "market", "alerts", "sessions", "cutovers", "stats?since=" + since, "instruments/A/book"} {
-			err = errors.Join(err, get(ctx, "/api/v1/"+path, strings.TrimSpace(string(token))))
+		err = get(ctx, v.Admin+"/metrics", "")
+		for _, path := range []string{"whoami", "status", "market", "alerts", "sessions", "cutovers", "stats?since=" + since, "instruments/S1/book"} {
+			err = errors.Join(err, get(ctx, v.Admin+"/api/v1/"+path, strings.TrimSpace(string(token))))
 		}
 		if ctx.Err() != nil {
 			return nil
@@ -65,8 +50,8 @@ func watch(ctx context.Context) error {
 	return err
 }
 
-func get(ctx context.Context, path, token string) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://127.0.0.1:9879"+path, http.NoBody)
+func get(ctx context.Context, page, token string) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+page, http.NoBody)
 	if err != nil {
 		return err
 	}
@@ -76,7 +61,7 @@ func get(ctx context.Context, path, token string) error {
 		return err
 	}
 	if _, err = io.Copy(io.Discard, response.Body); response.StatusCode != http.StatusOK {
-		err = fmt.Errorf("%s: %s", path, response.Status)
+		err = fmt.Errorf("%s: %s", page, response.Status)
 	}
 	return errors.Join(err, response.Body.Close())
 }
