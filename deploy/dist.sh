@@ -20,7 +20,7 @@ for target in "$@"; do
 	mkdir "$stage/$name"
 	(
 		export GOOS=${target%/*} GOARCH=${target#*/}
-		CGO_ENABLED=0 go build -trimpath -ldflags=-w -o "$stage/$name/fixvenue" ./cmd/fixvenue
+		CGO_ENABLED=0 go build -buildvcs=true -trimpath -ldflags=-w -o "$stage/$name/fixvenue" ./cmd/fixvenue
 		deploy/notices.sh >"$stage/$name/THIRD-PARTY-NOTICES.txt"
 	)
 	# Only what Git tracks, so that no secret made under deploy/ is shipped.
