@@ -38,7 +38,8 @@ Every line that is not a sound message is reported by number, and a damaged mess
 			return err
 		}
 		defer log.close()
-		printer := message.Style{Format: format.Format, Zone: span.Zone, MemberLog: true, Terminal: isTerminal(cmd.OutOrStdout())}.Printer(cmd.OutOrStdout())
+		style := message.Style{Format: format.Format, Zone: span.Zone, MemberLog: true, Terminal: isTerminal(cmd.OutOrStdout())}
+		printer := message.Pipeline(style.Printer(cmd.OutOrStdout()))
 		read, found := 0, 0
 		err = memberlog.Read(cmd.Context(), log, func(m *message.Message) error {
 			if read++; !span.Has(m.Time) || !filter.Picks(m) {

@@ -43,6 +43,7 @@ A message's time is when the gateway read it from the socket, or encoded it for 
 		if search.Follow {
 			return follow(cmd, records, search, printer, filter.Phrases())
 		}
+		printer = message.Pipeline(printer)
 		tally, err := records.Messages(cmd.Context(), search, printer.Print)
 		if err := cmp.Or(err, printer.Flush()); err != nil {
 			return err

@@ -49,6 +49,7 @@ func TestRegulatorsRequest(t *testing.T) {
 		trail := q.ask("audit", "order", "1000000000000001")
 		trail.prints(t, "of session ALICE (firm ACME): Buy 90 AAPL Limit at 10 showing 30 Day; Canceled, 40 traded")
 		_, before, _ := strings.Cut(trail.stderr, "fixvenue audit ")
+		before, _, _ = strings.Cut(before, " --data-dir")
 		q.expect(before, "queue price shown hidden firm cl_ord_id", "bid 10 30 60 ACME b")
 		q.expect("book AAPL --levels", "queue", "")
 		q.expect("export orders --firm ACME", "event_type account client executor capacity remaining_quantity displayed_quantity", `

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"flag"
 	"io"
 	"runtime"
@@ -63,8 +64,9 @@ func BenchmarkQueries(b *testing.B) {
 	}
 	search := func(search Search, format sheet.Format) func(Records) (int, error) {
 		return func(r Records) (int, error) {
-			tally, err := r.Messages(ctx, search, message.Style{Format: format}.Printer(io.Discard).Print)
-			return tally.Found, err
+			printer := message.Pipeline(message.Style{Format: format}.Printer(io.Discard))
+			tally, err := r.Messages(ctx, search, printer.Print)
+			return tally.Found, cmp.Or(err, printer.Flush())
 		}
 	}
 	order := func(r Records) (int, error) {

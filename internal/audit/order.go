@@ -36,7 +36,8 @@ type Step struct {
 	Counterparty *book.Event // the other side of a trade
 	Cause        *book.Event // the mass cancel or the operator's command behind it
 
-	after book.Time // the time of what caused it, if another clock made that later
+	request book.RequestID // of a message that was taken
+	after   book.Time      // the time of what caused it, if another clock made that later
 }
 
 const (

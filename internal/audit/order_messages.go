@@ -55,7 +55,7 @@ func (t *tracer) readMessages(ctx context.Context) error {
 				trails = s.outbound(m)
 			}
 			for _, trail := range trails {
-				trail.addMessage(m, e.Kind == record.Taken)
+				trail.addMessage(m, requestOf(e))
 			}
 			t.steps += len(trails)
 			return t.bound()
@@ -66,7 +66,7 @@ func (t *tracer) readMessages(ctx context.Context) error {
 func (s *sorter) inbound(e *store.Entry, m *message.Message) []*Trail {
 	session := string(m.Session)
 	own, target := name{session, m.Get(message.ClOrdID)}, name{session, m.Get(message.OrigClOrdID)}
-	key := request{session, book.RequestID{Resets: e.Resets, MsgSeqNum: e.MsgSeqNum}}
+	key := request{session, requestOf(e)}
 	if trails := s.massCancels[key]; trails != nil {
 		s.asked[own] = append(slices.Clone(trails), listOf(s.byRequest[key])...)
 		return s.asked[own]
@@ -118,6 +118,14 @@ func (s *sorter) outbound(m *message.Message) []*Trail {
 	return s.asked[name{string(m.Session), m.Get(message.ClOrdID)}]
 }
 
+// requestOf is zero unless the entry was taken.
+func requestOf(e *store.Entry) book.RequestID {
+	if e.Kind != record.Taken {
+		return book.RequestID{}
+	}
+	return book.RequestID{Resets: e.Resets, MsgSeqNum: e.MsgSeqNum}
+}
+
 func listOf(trail *Trail) []*Trail {
 	if trail == nil {
 		return nil
@@ -125,10 +133,10 @@ func listOf(trail *Trail) []*Trail {
 	return []*Trail{trail}
 }
 
-func (t *Trail) addMessage(m *message.Message, taken bool) {
+func (t *Trail) addMessage(m *message.Message, taken book.RequestID) {
 	what := "sent"
 	switch {
-	case taken:
+	case taken.MsgSeqNum != 0:
 		what = received
 	case m.Direction == message.In:
 		what = notTaken
@@ -137,7 +145,7 @@ func (t *Trail) addMessage(m *message.Message, taken bool) {
 	case string(m.Session) != t.Session:
 		what = "copied"
 	}
-	t.Steps = append(t.Steps, Step{Time: m.Time, Session: string(m.Session), What: what, ClOrdID: m.Get(message.ClOrdID), Message: new(m.Clone())})
+	t.Steps = append(t.Steps, Step{Time: m.Time, Session: string(m.Session), What: what, ClOrdID: m.Get(message.ClOrdID), Message: new(m.Clone()), request: taken})
 }
 
 const (

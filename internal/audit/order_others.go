@@ -79,7 +79,7 @@ func (t *tracer) findReject(ctx context.Context, trail *Trail, sent *message.Mes
 		switch request, answer := watcher.watch(e); {
 		case request != nil && bytes.Equal(request.Raw, sent.Raw):
 			if fix.Get(answer, message.ClOrdID) == nil {
-				trail.addMessage(&message.Message{Time: e.Time, Session: e.Session, Firm: sent.Firm, Direction: message.Out, Raw: answer}, false)
+				trail.addMessage(&message.Message{Time: e.Time, Session: e.Session, Firm: sent.Firm, Direction: message.Out, Raw: answer}, book.RequestID{})
 			}
 			return store.Stop
 		case met && (e.Kind == record.Disconnected || e.Kind == record.Taken && e.MsgSeqNum > sent.Number(message.MsgSeqNum)):

@@ -15,20 +15,17 @@ import (
 
 // finish words the steps, and puts them in order: by time, but never an effect before its cause.
 func (t *Trail) finish(scope Scope) {
-	asked, made := map[uint64]book.Time{}, map[uint64]book.Time{}
+	asked, made := map[book.RequestID]book.Time{}, map[uint64]book.Time{}
 	for _, step := range t.Steps {
 		if step.What == received {
-			asked[step.Message.Number(message.MsgSeqNum)] = step.Time
+			asked[step.request] = step.Time
 		}
 	}
 	var latest book.Time
 	for i := range t.Steps { // the events come first
 		step := &t.Steps[i]
 		if ev := step.Event; ev != nil {
-			if at := asked[ev.Request.MsgSeqNum]; at-ev.Time < maxClockError {
-				latest = max(latest, at)
-			}
-			latest = max(latest, ev.Time)
+			latest = max(latest, ev.Time, asked[cmp.Or(step.Cause, ev).Request])
 			step.after, made[uint64(ev.ExecID)] = latest, latest
 			step.What, step.Summary = tell(step, scope.Span)
 			t.Firm, t.Symbol = cmp.Or(t.Firm, string(ev.Firm)), cmp.Or(t.Symbol, string(ev.Symbol))
@@ -42,9 +39,6 @@ func (t *Trail) finish(scope Scope) {
 	slices.SortStableFunc(t.Steps, func(a, b Step) int { return cmp.Or(cmp.Compare(a.after, b.after), a.stage()-b.stage()) })
 	t.ClOrdID = t.Steps[0].ClOrdID
 }
-
-// maxClockError tells a request that a slow clock sequenced from one with the same number after a reset.
-const maxClockError = book.Time(10 * time.Second)
 
 var stages = [...]string{"gateway", "sequencer", "wire"}
 

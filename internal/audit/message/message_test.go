@@ -2,6 +2,7 @@ package message
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -76,5 +77,18 @@ func TestFilter(t *testing.T) {
 		if _, err := words.Filter(); err == nil {
 			t.Errorf("%+v was not refused", words)
 		}
+	}
+}
+
+func TestPipelineKeepsTheOrderOfAReusedMessage(t *testing.T) {
+	var got, want strings.Builder
+	p, m := Pipeline(Style{Format: Raw}.Printer(&got)), sample("")
+	for i := range 5000 {
+		m.Raw = fmt.Appendf(m.Raw[:0], "34=%d%1000s", i, "")
+		want.WriteString(string(m.Raw) + "\n")
+		_ = p.Print(m)
+	}
+	if err := p.Flush(); err != nil || got.String() != want.String() {
+		t.Errorf("printed %d bytes of %d: %v", got.Len(), want.Len(), err)
 	}
 }
