@@ -82,15 +82,7 @@ func (f *benchFlags) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	f.Goal, f.Progress = report.In(f.goal), f.printer(cmd)
-	measure := f.onDisposable
-	if f.live.on {
-		var named drill.Drill
-		if err := f.live.prepare(cmd, &named); err != nil {
-			return err
-		}
-		f.Members, measure = named.Traders, f.Run
-	}
-	capacity, err := measure(cmd.Context())
+	capacity, err := f.measure(cmd)
 	switch {
 	case cmd.Context().Err() != nil:
 		return errors.New("the test was interrupted")
@@ -132,6 +124,18 @@ func (f *benchFlags) check(configGiven bool) error {
 		return fmt.Errorf("--rate %d --for %s: a load is at most %s requests", slices.Max(f.Rates), f.Each, report.Count(bench.MaxRequests))
 	}
 	return nil
+}
+
+func (f *benchFlags) measure(cmd *cobra.Command) (*bench.Capacity, error) {
+	if !f.live.on {
+		return f.onDisposable(cmd.Context())
+	}
+	var named drill.Drill
+	if err := f.live.prepare(cmd, &named); err != nil {
+		return nil, err
+	}
+	f.Members = named.Traders
+	return f.Run(cmd.Context())
 }
 
 func (f *benchFlags) onDisposable(ctx context.Context) (_ *bench.Capacity, err error) {

@@ -3,6 +3,8 @@ package main
 import (
 	"strings"
 	"testing"
+
+	"fixvenue/internal/sandbox"
 )
 
 func TestBenchRefusesBeforeItSendsAnything(t *testing.T) {
@@ -22,5 +24,18 @@ func TestBenchRefusesBeforeItSendsAnything(t *testing.T) {
 		if err := root.ExecuteContext(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("bench %s: got %v, want %q", args, err, want)
 		}
+	}
+}
+
+func TestALiveBenchConnectsAsTheNamedSession(t *testing.T) {
+	stopped, err := sandbox.New(t.TempDir(), sandbox.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = stopped.Close() }()
+	root := rootCommand()
+	root.SetArgs([]string{"bench", "--live", "--config", stopped.ConfigFile, "--session", "BOB", "--symbol", "STOCK0"})
+	if err := root.ExecuteContext(t.Context()); err == nil || !strings.Contains(err.Error(), "connecting as BOB: dial tcp "+stopped.FIX) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -57,7 +57,7 @@ func TestOnARealVenue(t *testing.T) {
 		if err := v.Signal(syscall.SIGSTOP); err != nil {
 			t.Fatal(err)
 		}
-		time.AfterFunc(500*time.Millisecond, func() { _ = v.Signal(syscall.SIGCONT) })
+		time.AfterFunc(time.Second, func() { _ = v.Signal(syscall.SIGCONT) })
 		// All are due within 100 ms, but only the first can be sent before the stall ends.
 		point := must(Load{Flow: Mixed, Requests: 100, Rate: 1000, Window: 1}.Drive(t.Context(), conn))(t)
 		if point.Requests != 100 || point.Median < 100 {

@@ -56,7 +56,7 @@ func (c Curve) WriteSVG(w io.Writer) error {
 		plot
 		Caption string
 		Lines   []line
-	}{plot{Left: 64, Right: 860, Top: 76, Bottom: 380}, c.Caption, []line{
+	}{plot{Left: 64, Right: 848, Top: 76, Bottom: 380}, c.Caption, []line{
 		{Name: "median", Colour: "#174a8c", Key: 64}, {Name: "p99", Colour: "#c26a00", Key: 154}, {Name: "p99.9", Colour: "#8a8f98", Key: 224},
 	}}
 	most, slowest := c.Peak, Millis(10)
