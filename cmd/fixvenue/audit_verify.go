@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,6 +19,9 @@ import (
 )
 
 func init() { auditCommands = append(auditCommands, auditVerifyCommand) }
+
+// bookGCPercent keeps a replayed book from taking twice its size. It has no pointers, so collecting often is cheap.
+const bookGCPercent = 40
 
 func auditVerifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -43,6 +47,7 @@ Then replay each book, and check that requests, commands, events and reports agr
 		if opts.Keys, err = keys(); err != nil {
 			return err
 		}
+		defer debug.SetGCPercent(debug.SetGCPercent(bookGCPercent))
 		result, err := verify.Source(cmd.Context(), source, opts)
 		if err != nil {
 			return fmt.Errorf("the record could not be checked: %w", err)

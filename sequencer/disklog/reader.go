@@ -66,21 +66,6 @@ func (r *Reader) load() error {
 	return nil
 }
 
-// loadTail tells damage from a commit that was being written as it was read: damage stays where it is.
-func (r *Reader) loadTail(number segmentNumber) error {
-	for before := -1; ; {
-		tail, err := r.dir.scan(number)
-		if tail == nil {
-			return err
-		}
-		if tail.data = nil; err == nil || tail.used == before {
-			r.tail, r.damage, r.synced = tail, err, false
-			return nil
-		}
-		before = tail.used
-	}
-}
-
 // refresh takes in the commits and segments that have been added. The caller holds mu.
 func (r *Reader) refresh() error {
 	for r.damage == nil {
@@ -100,29 +85,6 @@ func (r *Reader) refresh() error {
 		r.sealed = append(r.sealed, s)
 	}
 	return nil
-}
-
-// extend reads the tail's new commits, through a window that widens until one fits.
-func (r *Reader) extend() error {
-	t := r.tail
-	segment, err := r.dir.sources.open(t.file, t.used)
-	if err != nil {
-		return err
-	}
-	defer segment.release()
-	defer func() { t.data = nil }()
-	for window := 4 << 10; ; window = min(4*window, t.Size) {
-		t.base = t.used
-		if t.data, err = segment.read(t.base, min(window, t.Size-t.base)); err != nil {
-			return err
-		}
-		for t.readCommit() == nil {
-			r.synced = false
-		}
-		if t.used == t.base && !t.markedAt(t.used) || t.base+len(t.data) == t.Size {
-			return nil
-		}
-	}
 }
 
 func exists(path string) bool {

@@ -61,7 +61,7 @@ type scanner struct {
 // scan returns what came before any damage that is past the preamble, with the error.
 func scan(file string, number segmentNumber, data []byte) (*scanner, error) {
 	s := &scanner{file: file, data: data}
-	if err := s.readPreamble(number); err != nil {
+	if err := s.readPreamble(number, len(data)); err != nil {
 		return nil, err
 	}
 	written := nonZeroLength(data)
@@ -83,7 +83,7 @@ func scan(file string, number segmentNumber, data []byte) (*scanner, error) {
 }
 
 // readPreamble allows no tear, since a segment gets its name only once its first commit is durable.
-func (s *scanner) readPreamble(number segmentNumber) error {
+func (s *scanner) readPreamble(number segmentNumber, size int) error {
 	text, ok := entryAt(s.data, fileHeaderSize)
 	if !ok || !s.finishCommit(fileHeaderSize+frameSize(len(text)), 0) || json.Unmarshal(text, &s.preamble) != nil {
 		return s.damage(0, "the preamble does not match its checksum")
@@ -93,8 +93,8 @@ func (s *scanner) readPreamble(number segmentNumber) error {
 		return fmt.Errorf("%s has format %d, but this release reads only format %d", s.file, s.Version, formatVersion)
 	case s.Number != number:
 		return s.damage(0, fmt.Sprintf("it holds segment %d", s.Number))
-	case len(s.data) < s.Size:
-		return s.damage(len(s.data), reasonCut)
+	case size < s.Size:
+		return s.damage(size, reasonCut)
 	}
 	s.places = make([][]place, len(s.Streams))
 	return nil

@@ -53,7 +53,7 @@ func parseFIX(pieces []piece, message []byte) (version []byte, _ []piece) {
 	const trailer = len("10=000\x01")
 	version, rest, _ := bytes.Cut(bytes.TrimPrefix(message, []byte("8=")), []byte{soh})
 	_, body, _ := bytes.Cut(rest, []byte{soh})
-	if body = body[:max(0, len(body)-trailer)]; len(body) == 0 || !bytes.Equal(message, fix.Build(string(version), body)) {
+	if body = body[:max(0, len(body)-trailer)]; len(body) == 0 || !bytes.Equal(message, fix.AppendBuilt(make([]byte, 0, 512), version, body)) {
 		return nil, nil
 	}
 	for len(body) > 0 {
@@ -97,6 +97,6 @@ func (u *unpacker) messages(b *branchIn) {
 			}
 			body = append(body, soh)
 		}
-		u.body, u.out = body, bounded(append(u.out, fix.Build(string(version), body)...))
+		u.body, u.out = body, bounded(fix.AppendBuilt(u.out, version, body))
 	}
 }

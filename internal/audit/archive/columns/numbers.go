@@ -31,12 +31,24 @@ func (h *history) guess(mode uint64, lane int) *int64 {
 }
 
 type numbersOut struct {
-	values []int64
-	lanes  []int
+	values []laned
+}
+
+type laned struct {
+	value int64
+	lane  int
 }
 
 func (n *numbersOut) add(value int64, lane int) {
-	n.values, n.lanes = append(n.values, value), append(n.lanes, lane)
+	n.values = append(n.values, laned{value, lane})
+}
+
+// spare returns the room that the values had, unless they used little of it.
+func (n *numbersOut) spare() []laned {
+	if cap(n.values) > 4*len(n.values) {
+		return nil
+	}
+	return n.values[:0]
 }
 
 func (n *numbersOut) encode() []byte {
@@ -44,8 +56,8 @@ func (n *numbersOut) encode() []byte {
 		return nil
 	}
 	factor := int64(1e8)
-	for _, value := range n.values {
-		for factor > 1 && value%factor != 0 {
+	for _, v := range n.values {
+		for factor > 1 && v.value%factor != 0 {
 			factor /= 10
 		}
 	}
@@ -61,11 +73,12 @@ func (n *numbersOut) encode() []byte {
 func (n *numbersOut) residues(mode uint64, factor int64, count int) []byte {
 	var h history
 	out := make([]byte, 0, count*2)
-	for i, value := range n.values[:count] {
+	for _, v := range n.values[:count] {
+		value := v.value
 		if factor > 1 {
 			value /= factor
 		}
-		guess := h.guess(mode, n.lanes[i])
+		guess := h.guess(mode, v.lane)
 		if out = binary.AppendVarint(out, value-*guess); mode != fromZero {
 			*guess = value
 		}
@@ -91,6 +104,7 @@ type numbersIn struct {
 	mode   uint64
 	factor int64
 	data   []byte
+	at     int // an index, since moving a slice on costs a write barrier
 	history
 }
 
@@ -103,11 +117,11 @@ func (n *numbersIn) open(data []byte) {
 
 // next panics past the end, as every read of a malformed block does.
 func (n *numbersIn) next(lane int) int64 {
-	raw, size := uint64(n.data[0]), 1
-	if raw >= 0x80 {
-		raw, size = protowire.ConsumeVarint(n.data)
+	raw := uint64(n.data[n.at])
+	if n.at++; raw >= 0x80 {
+		rest, size := protowire.ConsumeVarint(n.data[n.at:])
+		raw, n.at = raw&0x7f|rest<<7, n.at+max(size, 0)
 	}
-	n.data = n.data[size:]
 	value := protowire.DecodeZigZag(raw)
 	if n.mode != fromZero {
 		guess := n.guess(n.mode, lane)

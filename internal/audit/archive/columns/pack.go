@@ -29,14 +29,22 @@ type columnOut struct {
 	words           []byte
 	dictionary      map[string]int
 	stamps          stamper
+	last            []byte // most words are the one before
+	lastPlace       int
 }
 
 type branchOut = tree[columnOut]
 
 // Pack returns a block of one topic's records. It is a zstd frame of each column's three parts, with their lengths.
 func (p *Packer) Pack(topic sequencer.Topic, records []sequencer.Record) ([]byte, error) {
+	spare := p.columns // the last block's, which are likely to be of the same sizes
 	p.context, p.columns = context{}, nil
-	p.open = func(c *columnOut) { p.columns = append(p.columns, c) }
+	p.open = func(c *columnOut) {
+		if i := len(p.columns); i < len(spare) {
+			c.numbers.values, c.places.values = spare[i].numbers.spare(), spare[i].places.spare()
+		}
+		p.columns = append(p.columns, c)
+	}
 	root := new(branchOut)
 	offsets := root.at(0, p.open)
 	p.number(offsets, int64(len(records)))
@@ -51,7 +59,7 @@ func (p *Packer) Pack(topic sequencer.Topic, records []sequencer.Record) ([]byte
 
 func (p *Packer) compress() (_ []byte, err error) {
 	if p.zstd == nil {
-		if p.zstd, err = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedBetterCompression), zstd.WithEncoderConcurrency(1),
+		if p.zstd, err = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedDefault), zstd.WithEncoderConcurrency(1),
 			zstd.WithWindowSize(1<<20), zstd.WithAllLitEntropyCompression(true)); err != nil {
 			return nil, err
 		}
@@ -77,7 +85,11 @@ func (p *Packer) number(b *branchOut, value int64) { b.column.numbers.add(value,
 
 func (p *Packer) word(b *branchOut, word []byte) int {
 	c := &b.column
-	place, known := c.dictionary[string(word)]
+	place, known := c.lastPlace, c.dictionary != nil && string(word) == string(c.last)
+	if !known {
+		place, known = c.dictionary[string(word)]
+		c.last = append(c.last[:0], word...)
+	}
 	if !known {
 		if c.dictionary == nil {
 			c.dictionary = map[string]int{}
@@ -85,6 +97,7 @@ func (p *Packer) word(b *branchOut, word []byte) int {
 		place = len(c.dictionary)
 		c.dictionary[string(word)], c.words = place, protowire.AppendBytes(c.words, word)
 	}
+	c.lastPlace = place
 	c.places.add(int64(place), p.lane)
 	return place
 }

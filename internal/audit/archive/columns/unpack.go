@@ -41,7 +41,7 @@ func Unpack(topic sequencer.Topic, block []byte, size int) (records []sequencer.
 	if err != nil {
 		return nil, err
 	}
-	u := &unpacker{out: make([]byte, 0, min(max(size, 0), MaxBlock))}
+	u := &unpacker{out: make([]byte, 0, min(max(size, 0), MaxBlock)+64)}
 	if u.parts, err = z.DecodeAll(block, nil); err != nil {
 		return nil, errors.Join(ErrMalformed, err)
 	}
@@ -125,13 +125,13 @@ func (u *unpacker) message(b *branchIn, s *schema) {
 		number, wireType := protowire.DecodeTag(styled >> 1)
 		f := s.field(number)
 		column := b.of(number, f, u.kind, place, u.open)
-		if u.out = binary.AppendUvarint(u.out, styled>>1); wireType == protowire.BytesType {
+		if u.putVarint(styled >> 1); wireType == protowire.BytesType {
 			u.delimited(column, f, styled&1 == padded)
 			continue
 		}
 		value := uint64(u.number(column))
 		if u.note(f.role, value); wireType == protowire.VarintType {
-			u.out = binary.AppendUvarint(u.out, value)
+			u.putVarint(value)
 		} else {
 			u.out = binary.LittleEndian.AppendUint64(u.out, value)
 		}
@@ -141,12 +141,20 @@ func (u *unpacker) message(b *branchIn, s *schema) {
 	}
 }
 
+// putVarint appends in place, which spares a write barrier.
+func (u *unpacker) putVarint(value uint64) {
+	for ; value >= 0x80; value >>= 7 {
+		u.out = append(u.out, byte(value)|0x80)
+	}
+	u.out = append(u.out, byte(value))
+}
+
 // delimited leaves three bytes for the length, and closes the gap afterwards if it takes fewer.
 func (u *unpacker) delimited(b *branchIn, f *field, isPadded bool) {
 	at := len(u.out)
-	u.out = bounded(append(u.out, 0, 0, 0))
+	u.out = append(u.out, 0, 0, 0)
 	u.content(b, f)
-	n := len(u.out) - at - 3
+	n := len(bounded(u.out)) - at - 3
 	if isPadded {
 		u.out[at], u.out[at+1], u.out[at+2] = byte(n)|0x80, byte(n>>7)|0x80, byte(n>>14)
 		return

@@ -96,7 +96,7 @@ func Append(ctx context.Context, log sequencer.Log, plan Plan) (*History, error)
 		err = v.step(ctx)
 	}
 	v.End = time.Unix(0, int64(v.now))
-	return &v.History, err
+	return new(v.History), err // a copy, so that the books can be freed
 }
 
 func (v *venue) trade() {
