@@ -47,7 +47,7 @@ func newLink(ctx context.Context, m *member, sock *socket, line *session.Line, l
 	l.ctx, l.cancel = context.WithCancel(ctx)
 	l.sentinel.Header.SetString(35, "8")
 	l.edge = newEdge(l, logon)
-	l.subscriber = m.acceptor.deskFor(ctx).Subscriber()
+	l.subscriber = m.acceptor.desk.Subscriber()
 	l.intake = newIntake(l)
 	return l
 }
@@ -68,7 +68,7 @@ func (l *link) run(stop context.Context) {
 		case <-reset:
 			l.dismiss("scheduled reset: log on again with MsgSeqNum (34) 1")
 		case <-stop.Done():
-			l.dismiss(errStopping.Error())
+			l.dismiss(context.Cause(stop).Error())
 		case <-l.ctx.Done():
 		}
 	})

@@ -1,9 +1,6 @@
 package acceptor
 
 import (
-	"context"
-	"sync"
-
 	"fixvenue/config"
 	"fixvenue/internal/marketdata"
 	"fixvenue/session"
@@ -49,14 +46,4 @@ func (l *link) inform() {
 			return
 		}
 	}
-}
-
-var desks sync.Map
-
-func (a *Acceptor) deskFor(ctx context.Context) *marketdata.Desk {
-	desk, known := desks.LoadOrStore(a, marketdata.New(a.keeper))
-	if !known {
-		go desk.(*marketdata.Desk).Run(ctx)
-	}
-	return desk.(*marketdata.Desk)
 }

@@ -5,7 +5,6 @@ package crash
 import (
 	"context"
 	"fmt"
-	"os"
 	"testing"
 	"time"
 
@@ -21,17 +20,7 @@ import (
 
 var binary sandbox.Binary
 
-func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "fixvenue-crash")
-	if err == nil {
-		defer func() { _ = os.RemoveAll(dir) }()
-		binary, err = sandbox.Build(context.Background(), dir)
-	}
-	if err != nil {
-		panic(err)
-	}
-	m.Run()
-}
+func TestMain(m *testing.M) { sandbox.Main(m, &binary) }
 
 // rig is a venue, its current process and its traders.
 type rig struct {

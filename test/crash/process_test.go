@@ -42,12 +42,12 @@ func TestTheGreetingsHintMakesATrade(t *testing.T) {
 	r.must(r.process.Terminate(r.ctx))
 }
 
-func TestTheAdminPortServesOnlyHealth(t *testing.T) {
+func TestTheAdminPortServesNoDataWithoutAToken(t *testing.T) {
 	r := newRig(t, sandbox.Options{})
 	r.up()
 	for path, want := range map[string]int{
 		"/healthz": http.StatusOK, "/readyz": http.StatusOK,
-		"/": http.StatusNotFound, "/debug/pprof/": http.StatusNotFound, "/debug/vars": http.StatusNotFound,
+		"/": http.StatusOK, "/api/v1/status": http.StatusUnauthorized, "/debug/pprof/": http.StatusNotFound, "/debug/vars": http.StatusNotFound,
 	} {
 		if status, body, err := r.process.Get(r.ctx, path); err != nil || status != want {
 			t.Errorf("%s: got %d %q %v, want %d", path, status, body, err, want)

@@ -95,7 +95,9 @@ func run(t *testing.T, seed uint64, seen *coverage) {
 	}
 	for range faults {
 		time.Sleep(time.Duration(w.random.IntN(200)) * time.Millisecond)
-		w.fault()
+		if w.fault(); w.random.IntN(faults) == 0 {
+			w.audit()
+		}
 	}
 	for _, n := range w.nodes {
 		n.link.Pause(false)
@@ -113,6 +115,7 @@ func run(t *testing.T, seed uint64, seen *coverage) {
 	trading.Wait()
 	w.running.Wait()
 	w.check(members, seen)
+	w.audit()
 }
 
 func (w *world) fault() {
