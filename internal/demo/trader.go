@@ -20,7 +20,7 @@ type trader struct {
 	count       int
 
 	loggedOn bool
-	opening  int // requests that a maker has yet to send in a hurry, so that the book fills at once
+	opening  int // requests that a maker has yet to send in a hurry, so that the book fills soon
 	quotes   []*order
 	paused   map[string]time.Time // until when to leave alone a symbol that refused an order
 }
@@ -38,8 +38,9 @@ type order struct {
 }
 
 const (
-	ladder    = 7   // quotes of one maker on one side of one instrument
-	maxQuotes = 300 // of one maker
+	openingRate = 18
+	ladder      = 7   // quotes of one maker on one side of one instrument
+	maxQuotes   = 300 // of one maker
 	// lifetime clears the book of quotes that a crash has left in it.
 	lifetime = 2 * time.Minute
 	patience = 3 * time.Second
@@ -59,7 +60,11 @@ func (t *trader) logOn() {
 
 // next returns what the trader does in a short span of seconds, which is mostly nothing.
 func (t *trader) next(now time.Time, seconds float64) *order {
-	if !t.loggedOn || len(*t.instruments) == 0 || t.opening == 0 && t.random.Float64() > t.rate*seconds {
+	rate := t.rate
+	if t.opening > 0 {
+		rate = openingRate
+	}
+	if !t.loggedOn || len(*t.instruments) == 0 || t.random.Float64() > rate*seconds {
 		return nil
 	}
 	t.opening = max(0, t.opening-1)

@@ -35,7 +35,7 @@ export function ask({ title, text, fields = [], verb, danger, act }) {
   }
 
   dialog.setAttribute('aria-labelledby', 'dialog-title');
-  dialog.oncancel = event => busy && event.preventDefault();
+  dialog.oncancel = () => !busy; // false keeps it open
   dialog.onclose = () => dialog.remove();
   draw();
   dialog.showModal();

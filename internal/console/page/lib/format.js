@@ -18,7 +18,7 @@ export function decimal(text, step = '') {
 }
 
 // size is for a narrow column.
-export const size = (text, step) => (Number(text) >= 100_000 ? compact(Number(text)) : decimal(text, step));
+export const size = (text, step) => (Number(text) >= 100_000 || Number(step) >= 1000 ? compact(Number(text)) : decimal(text, step));
 
 export function duration(ms) {
   if (ms == null) return none;

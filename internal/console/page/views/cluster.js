@@ -1,16 +1,18 @@
 import { control, post } from '../lib/control.js';
 import { h } from '../lib/dom.js';
-import { live } from '../lib/feeds.js';
+import { live, redraw } from '../lib/feeds.js';
 import { clock, count, duration, none, stamp, words } from '../lib/format.js';
-import { badge, empty, panel, table } from '../lib/widgets.js';
+import { badge, empty, Finder, panel, table } from '../lib/widgets.js';
 import { limitsTable } from './limits.js';
 
+const finder = new Finder(redraw);
 const roleTones = { active: 'good', gateway: 'good', standby: 'info', silent: 'bad' };
 const role = node => badge(words(node.role), roleTones[node.role]);
 
 export function cluster() {
   const status = live('/status');
-  const limits = live('/limits', { every: 3000 })?.filter(limit => limit.scope !== 'session');
+  const all = live('/limits', { every: 3000 }) ?? [];
+  const limits = finder.pick(['gateway', 'shard', 'firm'].flatMap(scope => all.filter(l => l.scope === scope)), l => l.name);
   return status && [
     h('div.column',
       shards(status),
@@ -29,7 +31,7 @@ export function cluster() {
         ['FIX address', g => g.address || none, 'dim'],
         ['Logged on', g => count(g.sessions.length), 'number'],
       ], status.gateways))),
-    h('div.column', cutovers(stamp), panel('limits', 'Shared limits', null, limits && limitsTable(limits, l => l.name))),
+    h('div.column', cutovers(stamp), panel('limits', 'Shared limits', finder.tools('Filter limits'), limitsTable(limits, l => l.name))),
   ];
 }
 

@@ -4,19 +4,29 @@ import { h } from '../lib/dom.js';
 import { count, words } from '../lib/format.js';
 import { badge, meter, table } from '../lib/widgets.js';
 
-export const kindOf = limit => limit.name.split('/').at(-1);
-
 export const use = limit => limit && meter(limit.used, `${Math.round(limit.used * 100)}%`);
 
 export const breakerBadge = state => (state === 'closed' ? h('span.dim', 'Closed') : badge(words(state), state === 'open' ? 'bad' : 'warn'));
 
 export const limitsTable = (limits, name) => table([
   ['Limit', name],
-  ['Setting', l => h('span', { class: l.changed ? 'warn' : 'dim', title: l.changed && 'Changed by an operator' }, l.limit), 'wrap'],
+  ['Setting', l => h('span', { class: l.changed ? 'warn' : 'dim', title: l.changed && 'Changed by an operator' }, setting(l)), 'wrap'],
   ['Use', l => (l.breaker ? breakerBadge(l.breaker) : use(l))],
   ['Refused', l => count(l.refused), 'number'],
   operator() && ['', l => [l.changed && reset(l), ' ', change(l)], 'number'],
 ], limits, { key: l => l.name });
+
+const modes = { auto: 'Automatic', open: 'Forced open', closed: 'Forced closed' };
+
+function setting({ breaker, mode = 'auto', max, rate }) {
+  if (breaker) return modes[mode];
+  if (max) return `At most ${count(max)}`;
+  if (!rate?.rate) return 'No limit';
+  return [
+    `${count(rate.rate)}/s`, rate.burst && `burst ${count(rate.burst)}`, rate.queue && `queue ${count(rate.queue)}`,
+    rate.algorithm !== 'token_bucket' && rate.algorithm?.replace('_', ' '),
+  ].filter(Boolean).join(', ');
+}
 
 const path = (limit, reason) => '/limits/' + limit.name.split('/').map(part => at`${part}`).join('/') + query({ reason });
 
@@ -35,8 +45,8 @@ function change(limit) {
 
 function form({ breaker, mode, max, rate = {}, scope }) {
   if (breaker) {
-    const options = [['auto', 'Automatic'], ['open', 'Forced open: refuse orders'], ['closed', 'Forced closed: never trip']];
-    return { fields: [{ name: 'mode', label: 'Breaker', value: mode, options, wide: true }], body: values => values };
+    const options = Object.entries(modes);
+    return { fields: [{ name: 'mode', label: 'Breaker', value: mode, options, help: 'An open breaker refuses new orders.', wide: true }], body: values => values };
   }
   if (max !== undefined) return { fields: [wholeNumber('max', 'At most', max, { required: true, wide: true })], body: numbers };
   const optional = (name, label) => wholeNumber(name, label, rate[name] || null, { placeholder: 'Default' });

@@ -4,7 +4,7 @@ import { live, redraw } from '../lib/feeds.js';
 import { count, none, words } from '../lib/format.js';
 import { to } from '../lib/route.js';
 import { badge, empty, facts, Finder, panel, table } from '../lib/widgets.js';
-import { breakerBadge, kindOf, limitsTable, use } from './limits.js';
+import { breakerBadge, limitsTable, use } from './limits.js';
 import { addSession, sessionControls } from './members.js';
 
 const finder = new Finder(redraw);
@@ -21,7 +21,7 @@ export function sessions({ id }) {
   if (!all) return null;
   const chosen = id && all.find(s => s.comp_id === id);
   const rows = finder.pick(all, describe);
-  const budget = kind => [words(kind), s => use(s.limits.find(l => kindOf(l) === kind)), kind !== 'orders' && 'spare'];
+  const budget = kind => [words(kind), s => use(s.limits.find(l => l.limit === kind)), kind !== 'orders' && 'spare'];
   return [
     panel('list', 'Sessions', [finder.tools('Filter sessions'), addSession()],
       table([
@@ -56,5 +56,5 @@ const detail = s => [
     s.changed.length > 0 && ['Changed by operators', s.changed.join(', ')],
   ]),
   operator() && h('div.actions', sessionControls(s, live('/market'))),
-  limitsTable(s.limits, l => words(kindOf(l))),
+  limitsTable(s.limits, l => words(l.limit)),
 ];
