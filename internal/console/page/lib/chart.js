@@ -22,7 +22,7 @@ export function chart({ name, points, series, format, marks = [], tick }) {
     h('div.plot',
       h('svg', { viewBox: '0 0 100 100', preserveAspectRatio: 'none' },
         h('path.grid', { d: quarters.map(i => `M0 ${i * 25}H100`).join('') }),
-        series.map(s => {
+        series.filter(s => shown.some(s.value)).map(s => {
           const lines = (tick ? [shown] : runs(shown, s.value)).map(run => run.map(p => [x(p.time).toFixed(2), y(s.value(p)).toFixed(2)]));
           const trace = line => `M${line[0]}` + line.map(([across, up]) => (tick ? `H${across}V${up}` : `L${across} ${up}`)).join('');
           return [

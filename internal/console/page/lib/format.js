@@ -32,6 +32,7 @@ const iso = time => new Date(time).toISOString();
 export const clock = time => iso(time).slice(11, 19);
 export const clockMillis = time => iso(time).slice(11, 23);
 export const stamp = time => iso(time).slice(0, 23).replace('T', ' ');
+export const stampMicros = time => stamp(time) + (/\.\d{3}(\d{1,3})/.exec(time)?.[1] ?? '').padEnd(3, '0');
 
 export const words = name => name.replaceAll('_', ' ').replace(/^./, first => first.toUpperCase());
 

@@ -54,10 +54,10 @@ function form({ breaker, mode, max, rate = {}, scope }) {
   return {
     fields: [
       wholeNumber('rate', 'Rate, a second', rate.rate || null, { required: true }),
-      optional('burst', 'Burst'),
+      wholeNumber('burst', 'Burst of a bucket', (rate.burst !== rate.rate && rate.burst) || null, { placeholder: 'The rate' }),
       ...(scope === 'session' ? [
         { name: 'algorithm', label: 'Algorithm', value: rate.algorithm, options: algorithms },
-        optional('cells', 'Cells of a sliding window'), optional('queue', 'Queue of a leaky bucket'), optional('drain', 'Its drain, a second'),
+        optional('cells', 'Cells of a sliding window'), optional('queue', 'Queue of a bucket'), optional('drain', 'Drain of a token bucket’s queue'),
       ] : []),
     ],
     body: ({ algorithm, ...sizes }) => ({ rate: { algorithm, ...numbers(sizes) } }),

@@ -71,7 +71,7 @@ export function sessionControls(s, market) {
       ? control('Enable', { title: `Enable ${id}?`, text: 'It will be able to log on.', primary: true, request: post(path + '/enable') })
       : control('Disable', { title: `Disable ${id}?`, text: 'It will be logged out, and its logons refused.', danger: true, request: post(path + '/disable') }),
     s.source === 'operator' && control('Remove', {
-      title: `Remove ${id}?`, text: 'It will no longer be able to log on. Its messages stay in the journal.', danger: true,
+      title: `Remove ${id}?`, text: 'Its orders will be canceled, and it will no longer be able to log on. Its messages stay in the journal.', danger: true,
       request: ({ reason }) => ['DELETE', path + query({ reason })],
     }),
     s.role === 'trading' && market && [

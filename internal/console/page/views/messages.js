@@ -4,7 +4,7 @@ import { once } from '../lib/feeds.js';
 import { count, countOf, stamp, visible, words } from '../lib/format.js';
 import { to } from '../lib/route.js';
 import { empty, panel, table } from '../lib/widgets.js';
-import { csvButton, decoded, pending, Picker, searchForm } from './search.js';
+import { csvButton, decoded, gist, pending, Picker, searchForm } from './search.js';
 
 const picker = new Picker();
 const most = 1000;
@@ -50,15 +50,4 @@ export function messages(params) {
       ], found, picker.options))),
     decoded(chosen),
   ];
-}
-
-// gist is what happened to which order: ExecType, Side, quantity, Symbol, price, ClOrdID and Text.
-function gist({ fields, text, note }) {
-  if (fields.length === 0) return visible(text || note || '');
-  const get = tag => {
-    const field = fields.find(f => f.tag === tag);
-    return field && visible(field.meaning || field.value);
-  };
-  const [quantity, price] = get(32) && get(32) !== '0' ? [get(32), get(31)] : [get(38), get(44)];
-  return [note && h('span.warn', `${visible(note)} `), [get(150), get(54), quantity, get(55), price && `@ ${price}`].filter(Boolean).join(' '), ' ', h('span.dim', [get(11), get(58)].filter(Boolean).join(' · '))];
 }

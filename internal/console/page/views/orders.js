@@ -1,9 +1,9 @@
 import { at, query } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { once } from '../lib/feeds.js';
-import { countOf, stamp, visible, words } from '../lib/format.js';
+import { countOf, stampMicros, visible, words } from '../lib/format.js';
 import { badge, empty, panel, table } from '../lib/widgets.js';
-import { csvButton, decoded, pending, Picker, searchForm } from './search.js';
+import { csvButton, decoded, gist, pending, Picker, searchForm } from './search.js';
 
 const picker = new Picker();
 
@@ -24,11 +24,10 @@ export function orders(params) {
     searchForm('orders', params, path(), fields, 'Trace'),
     panel('results', 'Timeline', steps.length > 0 && [h('span.dim', countOf(steps.length, 'step')), csvButton(path('csv'), 'timeline.csv')],
       !id ? empty('Give an order’s ID to see its life, from its arrival to its last report.') : pending(result) || table([
-        ['Time', s => stamp(s.time), 'dim'],
+        ['Time', s => stampMicros(s.time), 'dim'],
         ['Step', s => badge(words(s.what), tone(s.what))],
         ['Session', s => visible(s.session), 'strong clip'],
-        ['ClOrdID', s => visible(s.cl_ord_id ?? ''), 'dim clip'],
-        ['What happened', s => visible(s.summary), 'wrap'],
+        ['What happened', s => (s.message ? [h('span.accent', `${s.message.name} `), gist(s.message)] : visible(s.summary)), 'wrap'],
       ], steps, picker.options)),
     decoded(chosen),
   ];

@@ -20,8 +20,8 @@ const stats = {
 const throughput = [
   { name: 'Requests', tone: 'info', value: s => s.requests, area: true },
   { name: 'Trades', tone: 'good', value: s => s.trades, area: true },
-  { name: 'Rejects', tone: 'bad', value: s => s.rejects || null },
-  { name: 'Throttled', tone: 'warn', value: s => s.throttled || null },
+  { name: 'Rejects', tone: 'bad', value: s => s.rejects },
+  { name: 'Throttled', tone: 'warn', value: s => s.throttled },
 ];
 const latency = [
   { name: 'p99', tone: 'accent', value: s => s.p99_ms || null, area: true },

@@ -2,7 +2,7 @@ import { download } from '../lib/api.js';
 import { toast } from '../lib/dialog.js';
 import { h } from '../lib/dom.js';
 import { forget, redraw } from '../lib/feeds.js';
-import { count, stamp, visible } from '../lib/format.js';
+import { count, stampMicros, visible } from '../lib/format.js';
 import { here, to } from '../lib/route.js';
 import { empty, facts, field, panel, table } from '../lib/widgets.js';
 
@@ -63,7 +63,7 @@ export function decoded(message) {
     ? h('a.link', { href: to('orders', { id: value, session: tag !== 37 && message.session }), title: 'The order’s timeline' }, visible(value))
     : visible(value));
   return panel('decoded', 'Fields', h('span.dim', message.name),
-    facts([['Time', stamp(message.time)], ['Session', visible(message.session)], message.seq > 0 && ['MsgSeqNum', count(message.seq)]]),
+    facts([['Time', stampMicros(message.time)], ['Session', visible(message.session)], message.seq > 0 && ['MsgSeqNum', count(message.seq)]]),
     message.note && h('p.raw.warn', visible(message.note)),
     message.fields.length > 0 && table([
       ['Tag', f => f.tag, 'number dim'],
@@ -71,4 +71,15 @@ export function decoded(message) {
       ['Value', f => [h('span.mono', value(f)), f.meaning && h('span.accent', ` ${f.meaning}`)], 'wrap'],
     ], message.fields),
     h('p.raw.mono.dim', visible(message.text)));
+}
+
+// gist is what happened to which order: ExecType, Side, quantity, Symbol, price, ClOrdID and Text.
+export function gist({ fields, text, note }) {
+  if (fields.length === 0) return visible(text || note || '');
+  const get = tag => {
+    const field = fields.find(f => f.tag === tag);
+    return field && visible(field.meaning || field.value);
+  };
+  const [quantity, price] = get(32) && get(32) !== '0' ? [get(32), get(31)] : [get(38), get(44)];
+  return [note && h('span.warn', `${visible(note)} `), [get(150), get(54), quantity, get(55), price && `@ ${price}`].filter(Boolean).join(' '), ' ', h('span.dim', [get(11), get(58)].filter(Boolean).join(' · '))];
 }
