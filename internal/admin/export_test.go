@@ -1,0 +1,12 @@
+package admin
+
+import "strings"
+
+// Routes returns each call's method and path as OpenAPI writes them, and whether it may be polled.
+func Routes() map[string]bool {
+	all := map[string]bool{}
+	for _, r := range routes {
+		all[strings.Replace(r.pattern, "...", "", 1)] = r.polled
+	}
+	return all
+}
