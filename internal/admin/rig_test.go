@@ -60,6 +60,9 @@ func start(t testing.TB) *rig {
 	return r
 }
 
+// Log settles which of the two is meant.
+func (r *rig) Log(args ...any) { r.TB.Log(args...) }
+
 func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {

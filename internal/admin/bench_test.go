@@ -1,0 +1,36 @@
+package admin_test
+
+import (
+	"syscall"
+	"testing"
+	"time"
+)
+
+// BenchmarkAnOpenConsole makes a console's calls once a second, so that no answer is shared with the round before.
+// The CPU time is the whole process's, with the idle venue's and the client's in it.
+func BenchmarkAnOpenConsole(b *testing.B) {
+	r := start(b)
+	alice, bob := r.trade()
+	cpu := func() time.Duration {
+		var usage syscall.Rusage
+		check(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	var idle, watched time.Duration
+	for b.Loop() {
+		before := cpu()
+		time.Sleep(time.Second)
+		between, since := cpu(), time.Now().Add(-2*time.Second).UTC().Format(time.RFC3339)
+		for _, path := range []string{"status", "stats?since=" + since, "alerts", "cutovers", "sessions", "market", "instruments/AAPL/book"} {
+			if response, body := r.send("GET /" + path); response.StatusCode != 200 { //nolint:bodyclose // send has
+				b.Fatal(body)
+			}
+		}
+		time.Sleep(time.Second)
+		idle, watched = idle+between-before, watched+cpu()-between
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(100*(watched-idle).Seconds()/float64(b.N), "%-of-a-core")
+	alice.LogOut()
+	bob.LogOut()
+}

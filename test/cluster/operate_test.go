@@ -1,0 +1,89 @@
+//go:build cluster
+
+package cluster
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"fixvenue/config"
+	"fixvenue/internal/fixtest"
+	"fixvenue/internal/sandbox"
+	"fixvenue/internal/services"
+)
+
+func TestAChangeReachesEveryGateway(t *testing.T) {
+	const token = "FIXVENUE_DESK_TOKEN"
+	r := newRig(t, sandbox.Options{Services: start(t, services.Options{Members: 1}), Env: []string{token + "=sixteen-bytes-or-more"}}, sandbox.Pairs())
+	gateways := r.Of(sandbox.Gateway)
+	first, second := " --url http://"+gateways[0].Admin, " --url http://"+gateways[1].Admin
+	restartWith := func(old, changed string, nodes ...*sandbox.Node) {
+		text, err := os.ReadFile(r.ConfigFile)
+		r.must(err)
+		r.must(os.WriteFile(r.ConfigFile, []byte(strings.Replace(string(text), old, changed, 1)), 0o600))
+		for _, n := range nodes {
+			r.must(n.Kill())
+		}
+		r.must(r.Revive(r.ctx))
+	}
+
+	// With no token anywhere, commands go through etcd.
+	hash, err := config.HashPassword([]byte("open-sesame"))
+	r.must(err)
+	r.expect(0, "instruments add NVDA --tick 1 --lot 1")
+	r.expect(0, "sessions add ERIN --version FIX.4.4 --password-hash "+hash, "ERIN is added, and can log on.\n")
+	members := fixtest.New(t, "instruments: [{symbol: NVDA, tick: 1, lot: 1}]\nsessions: [{comp_id: BOB, version: FIX.4.4}]")
+	members.Config.CompID = r.CompID
+	erin, bob := members.Member("ERIN"), members.Member("BOB")
+	for _, g := range gateways {
+		members.Address = g.FIX
+		erin.LogOn("554=open-sesame")
+		erin.Send("35=D 54=1 38=1 59=1 44=10 11=" + g.Name)
+		erin.Expect("150=0")
+		erin.LogOut()
+	}
+
+	restartWith("admin: {", "admin: {tokens: [{name: desk, role: operator, token_env: "+token+"}], ", gateways...)
+	r.whole()
+	erin.LogOn("554=open-sesame")
+	fixtest.Eventually(t, "the first gateway to see the second's member", func() bool {
+		return strings.Contains(r.expect(0, "sessions --json"+first), `"gateway": "`+gateways[1].Name)
+	})
+	r.expect(0, "halt NVDA"+first)
+	erin.Send("35=D 11=a 54=1 38=1 44=10")
+	erin.Expect("150=8 58~MARKET_HALTED")
+	r.expect(0, "resume NVDA"+second)
+	r.expect(0, "rotate"+second, "is active at epoch")
+	r.expect(1, "sessions numbers ERIN --in 1"+first, "is logged on")
+
+	disabling := r.launch(strings.Fields("sessions disable ERIN" + first)...)
+	erin.Expect(`35=5 58~"disabled this session"`)
+	erin.Send("35=5")
+	erin.ExpectClose()
+	r.must(disabling.Expect(r.ctx, 0, "cancels them.\n"))
+	refused := members.Member("ERIN")
+	refused.Send("35=A 554=open-sesame")
+	refused.Expect(`35=5 58~"disabled this session"`)
+
+	// A session that leaves the file keeps its orders until no gateway has it.
+	bob.LogOn("")
+	bob.Send("35=D 11=a 54=1 38=1 59=1 44=11")
+	bob.Expect("150=0")
+	bob.LogOut()
+	bids := func() int { return strings.Count(r.expect(0, "instruments book NVDA"+first), "bid") }
+	restartWith("comp_id: BOB", "comp_id: ROB", gateways[0])
+	time.Sleep(22 * time.Second) // longer than gateways take to agree
+	if n := bids(); n != 2 {
+		t.Fatalf("%d levels are left while a gateway still has BOB", n)
+	}
+	restartWith("", "", gateways[1])
+	fixtest.Eventually(t, "BOB's order to be withdrawn", func() bool {
+		time.Sleep(time.Second)
+		return bids() < 2
+	})
+	if book := strings.Join(strings.Fields(r.expect(0, "instruments book NVDA"+second)), " "); !strings.Contains(book, "bid 10 2 2") {
+		t.Errorf("ERIN's orders have gone: %s", book)
+	}
+}
