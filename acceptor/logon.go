@@ -1,11 +1,13 @@
 package acceptor
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"time"
 
@@ -25,6 +27,7 @@ const (
 	handOver = time.Second
 	// maxRefusedBytes is how much the journal keeps of what a refused connection sent.
 	maxRefusedBytes = 1 << 10
+	maxForeignBytes = 16
 )
 
 // admit reads and checks a connection's Logon. QuickFIX/Go never sees one that fails, because refusing it there
@@ -108,6 +111,17 @@ func timely(message []byte) bool {
 	return sent.Read(fix.Get(message, 52)) == nil && time.Since(sent.Time).Abs() < maxClockSkew-time.Second
 }
 
+// keptOf returns how much of a refused connection's bytes the journal is to have. Only FIX's secrets are masked, so
+// of another protocol, such as an API call sent to the wrong port, it has just enough to tell which that is.
+func keptOf(sent []byte) int {
+	if bytes.Contains(sent, []byte("8=FIX")) && !httpRequest.Match(sent) {
+		return maxRefusedBytes
+	}
+	return maxForeignBytes
+}
+
+var httpRequest = regexp.MustCompile(`^[A-Z]+ \S+ HTTP/`)
+
 // refuse journals a connection that did not log on, and tells it why where that is safe. The Logout is outside the
 // session's numbering, and some engines count it anyway. So it goes only to an engine that starts from 1.
 func (a *Acceptor) refuse(stop context.Context, sock *socket, first *input, reason error) {
@@ -123,8 +137,8 @@ func (a *Acceptor) refuse(stop context.Context, sock *socket, first *input, reas
 	)
 	if len(first.raw) > 0 {
 		entry := record.Entry{Kind: first.kind, Time: first.Time, Data: first.masked().Data}
-		if len(entry.Data) > maxRefusedBytes {
-			entry.Kind, entry.Data = record.Garbled, fmt.Appendf(entry.Data[:maxRefusedBytes], "… (%d bytes)", len(first.raw))
+		if kept := keptOf(entry.Data); kept < len(entry.Data) {
+			entry.Kind, entry.Data = record.Garbled, fmt.Appendf(entry.Data[:kept], "… (%d bytes)", len(first.raw))
 		}
 		entries = append(entries, entry)
 	}

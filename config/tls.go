@@ -13,7 +13,8 @@ func readServerTLS(m mapping) (*tls.Config, string) {
 	if !m.given() {
 		return nil, ""
 	}
-	settings := &tls.Config{MinVersion: tls.VersionTLS12, Certificates: readKeyPair(m)}
+	// QuickFIX/J 2.3 stalls on the session ticket that TLS 1.3 sends with the handshake.
+	settings := &tls.Config{MinVersion: tls.VersionTLS12, Certificates: readKeyPair(m), SessionTicketsDisabled: true}
 	if authority := m.entries["client_ca_file"]; authority.given() {
 		// Sessions with certificates and sessions with passwords share the port, so the Logon decides who needs one.
 		settings.ClientAuth, settings.ClientCAs = tls.VerifyClientCertIfGiven, authority.certPool()

@@ -69,7 +69,7 @@ func TestOperatorsChangesOutliveAKill(t *testing.T) {
 		"sessions":              {"ERIN ACME trading FIX.4.4 logged_out - - 4 4 added", "DAVE DAVE trading FIX.4.4 disabled - - 70 80", "1 1 killed"},
 		"sessions limits ERIN":  {"orders 9/s", "in_flight 3 operator"},
 		"instruments book NVDA": {"ORDERS bid 10 10 1 TRADE"}, // ERIN's order stays, and BOB's has gone with its session
-		"audit session CAROL":   {"asked to kill session CAROL: runaway"},
+		"audit sessions":        {"asked to kill session CAROL: runaway"},
 	} {
 		table := strings.Join(strings.Fields(r.operate(0, command)), " ")
 		for _, row := range rows {
