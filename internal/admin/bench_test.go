@@ -1,6 +1,7 @@
 package admin_test
 
 import (
+	"net/http"
 	"syscall"
 	"testing"
 	"time"
@@ -22,7 +23,7 @@ func BenchmarkAnOpenConsole(b *testing.B) {
 		time.Sleep(time.Second)
 		between, since := cpu(), time.Now().Add(-2*time.Second).UTC().Format(time.RFC3339)
 		for _, path := range []string{"status", "stats?since=" + since, "alerts", "cutovers", "sessions", "market", "instruments/AAPL/book"} {
-			if response, body := r.send("GET /" + path); response.StatusCode != 200 { //nolint:bodyclose // send has
+			if response, body := r.send("GET /" + path); response.StatusCode != http.StatusOK { //nolint:bodyclose // send has
 				b.Fatal(body)
 			}
 		}

@@ -53,9 +53,9 @@ func (s *Status) find(node coord.Node) EngineStatus {
 	return EngineStatus{}
 }
 
-// SameEngines reports whether no engine has come or gone between two looks.
-func (s *Status) SameEngines(other *Status) bool {
-	return slices.EqualFunc(s.Engines, other.Engines, func(a, b EngineStatus) bool { return a.node == b.node })
+// Vouches reports whether an inspection has a hash for every engine that answers at a later glance.
+func (s *Status) Vouches(later *Status) bool {
+	return !slices.ContainsFunc(later.Engines, func(e EngineStatus) bool { return e.Role != Silent && s.find(e.node).Hash == "" })
 }
 
 // witness returns the engine that has read furthest in a shard.

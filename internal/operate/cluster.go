@@ -17,7 +17,7 @@ import (
 const (
 	// hashEvery is how often a watched venue compares state hashes, for which each engine reads its whole book.
 	hashEvery = time.Minute
-	// hashAgain is for when the last comparison no longer says much.
+	// hashAgain is for when an engine was not in the last comparison.
 	hashAgain = 10 * time.Second
 )
 
@@ -37,7 +37,7 @@ func (p *Panel) Status(ctx context.Context, verify bool) (*control.Status, error
 			return nil, err
 		}
 		status, err := control.Glance(ctx, p.Cluster, inspected)
-		if err != nil || len(inspected.Problems) == 0 && status.SameEngines(inspected) {
+		if err != nil || inspected.Vouches(status) {
 			return status, err
 		}
 		if again, err := inspect(ctx, hashAgain); err == nil && again != inspected {
