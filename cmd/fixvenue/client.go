@@ -28,7 +28,7 @@ type clientFlags struct {
 
 func clientCommand() *cobra.Command {
 	var flags clientFlags
-	cmd := &cobra.Command{
+	cmd := askingVenue(&cobra.Command{
 		Use:   "client [COMMAND]",
 		Short: "Trade by hand, as one of the venue's members",
 		Long: `Log on as a session from the configuration, with fresh sequence numbers, and show each report by its field names.
@@ -51,7 +51,7 @@ no answer makes the exit status 1. A refusal by the venue is an answer.
 			}
 			return runClient(cmd, member, args)
 		},
-	}
+	})
 	set := cmd.Flags()
 	set.StringVar(&flags.session, "session", "", "the `CompID` to log on as (default: the first session)")
 	set.StringVar(&flags.connect, "connect", "", "the venue's `host:port` (default: fix.listen)")
@@ -109,6 +109,12 @@ func (f clientFlags) client(cmd *cobra.Command) (*client.Client, error) {
 		return nil, err
 	}
 	session, err := findSession(venue, f.session)
+	if err != nil { // an operator may have added it
+		if running, unanswered := asRunning(cmd, venue); unanswered == nil {
+			venue = running
+			session, err = findSession(venue, f.session)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}

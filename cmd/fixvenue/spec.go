@@ -25,18 +25,19 @@ type specFlags struct {
 
 func specCommand() *cobra.Command {
 	var flags specFlags
-	cmd := &cobra.Command{
+	cmd := askingVenue(&cobra.Command{
 		Use:   "spec",
 		Short: "Write the dictionaries, rules of engagement and settings that members need",
 		Long: `Write the rules of engagement and a QuickFIX data dictionary for each FIX version. With --session, write them for that
 session's version, with initiator settings for QuickFIX/J, C++, Go and n. The folder can be sent to the member as it is:
-it holds no secret, and names no other member.`,
+it holds no secret, and names no other member.
+Sessions and instruments are the running venue's, or if none answers the file's.`,
 		Example: `  fixvenue spec
   fixvenue spec --session BROKER1
   fixvenue spec --session BROKER1 --connect fix1.example:9878,fix2.example:9878 --ca ca.crt --out broker1`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return flags.run(cmd) },
-	}
+	})
 	set := cmd.Flags()
 	set.StringVar(&flags.session, "session", "", "the member's `CompID`")
 	set.StringVar(&flags.out, "out", "", "the `folder` to write (default: fix-spec, or fix-spec-COMPID)")
@@ -80,6 +81,14 @@ func (f specFlags) run(cmd *cobra.Command) error {
 func (f specFlags) kit(cmd *cobra.Command) (kit onboard.Kit, err error) {
 	if kit.Venue, err = loadConfigWithoutSecrets(cmd); err != nil {
 		return kit, err
+	}
+	switch running, err := asRunning(cmd, kit.Venue); {
+	case err == nil:
+		kit.Venue = running
+	case overHTTP(cmd):
+		return kit, err
+	default:
+		cmd.PrintErrf("Going by the configuration alone, without any change that operators have made: %v\n", err)
 	}
 	if kit.Trust, err = onboard.LoadTrust(kit.Venue.FIX.CertFile, f.ca); err != nil {
 		return kit, err

@@ -34,7 +34,7 @@ func (f *floor) checkCopies(copies []*client) {
 		}
 		for len(missing) > 0 {
 			copied := c.expect("115=" + origin.compID)
-			if copied.Get(35) != "8" {
+			if copied.Get(35) != "8" || copied.Match(c.status()) == nil {
 				continue
 			}
 			if copied.Match(c.either("!797", "797=Y")) != nil || !missing[copied.Get(17)] {

@@ -4,6 +4,7 @@ package engines
 
 import (
 	"os"
+	"strings"
 	"time"
 
 	"github.com/quickfixgo/quickfix"
@@ -12,6 +13,7 @@ import (
 
 	"fixvenue/config"
 	"fixvenue/internal/fixtest"
+	"fixvenue/spec/fix"
 )
 
 // goMember tells of its engine as the other clients do.
@@ -41,9 +43,14 @@ func (m *goMember) FromApp(message *quickfix.Message, _ quickfix.SessionID) quic
 	return nil
 }
 
-// tradeFromQuickFIXGo runs each member's settings just as they were written.
+// tradeFromQuickFIXGo runs each member's settings just as they were written. The last member is not in the file.
 func (f *floor) tradeFromQuickFIXGo() {
-	for _, s := range f.sessions(config.Trading) {
+	added := config.Session{CompID: "ADDED", Version: fix.FIX44}
+	f.operate("sessions", "add", added.CompID, "--version", added.Version.String(), "--orders", "77")
+	if rules, err := os.ReadFile(f.kit(added.CompID) + "/rules-FIX44.md"); !strings.Contains(string(rules), "| Orders and replaces | 77/s") {
+		f.Fatalf("the rules lack the session's limit: %v\n%.1000s", err, rules)
+	}
+	for _, s := range append(f.sessions(config.Trading), added) {
 		f.Chdir(f.kit(s.CompID))
 		c := &client{compID: s.CompID, dialect: s.Version, seen: map[string]bool{}, t: f.T, lines: make(chan line, maxLines)}
 		initiator := f.startQuickFIXGo(&goMember{f.venue.Password, c.lines})
