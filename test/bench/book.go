@@ -41,7 +41,7 @@ func measureBook(ctx context.Context) error {
 			values = append(values, value)
 		}
 		if values == nil {
-			return fmt.Errorf("Benchmark%s gave no %s:\n%s", line.benchmark, line.unit, out)
+			return fmt.Errorf("the benchmark %s gave no %s:\n%s", line.benchmark, line.unit, out)
 		}
 		line.figure = median(values)
 		line.print()
