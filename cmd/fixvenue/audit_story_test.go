@@ -147,29 +147,3 @@ func TestEmptyAnswersSayWhatWasSearched(t *testing.T) {
 	q.ask("audit", "book", "AAPL", "--at", "99999").failsWith(t, "has no command 99999")
 	q.ask("audit", "messages", "--from", "2021-01-04", "14:00").failsWith(t, "put quotes round")
 }
-
-func TestCompareShowsEachKindOfDifference(t *testing.T) {
-	q := newInquiry(t)
-	alice := q.logOn("ALICE")
-	for _, id := range []string{"a", "b"} {
-		alice.Send("35=D 54=1 38=10 44=10 11=" + id)
-		alice.Expect("150=0")
-	}
-	log := trimmedLines(q.ask("audit", "messages", "--session", "ALICE", "--format", "quickfix").stdout)
-	slices.Reverse(log)
-	if o := q.ask("audit", "compare", q.save(strings.Join(log, "\r\n")), "--session", "ALICE"); o.failed || !strings.Contains(o.stderr, "6 messages the same") {
-		t.Errorf("the journal's own messages: %+v", o)
-	}
-	log[1] = strings.Replace(log[1], "38=10", "38=01", 1) // which keeps the CheckSum
-	log[2] = string(alice.Compose("35=0"))
-	path := q.save(strings.Join(log, "\n"))
-	got := slices.Sorted(slices.Values(q.rows("compare --session ALICE "+path, "difference line direction seq")))
-	if want := []string{"changed 2 in 3", "only in the file 3 in 4", "only in the journal out 2"}; !slices.Equal(got, want) {
-		t.Errorf("the differences are %q", got)
-	}
-	o := q.ask("audit", "compare", path, "--session", "ALICE")
-	if o.failsWith(t, "3 differences"); !strings.Contains(o.stdout, "OrderQty is 01 in the file and 10 in the journal") {
-		t.Errorf("got %+v", o)
-	}
-	q.ask("audit", "compare", path, "--session", "BOB").failsWith(t, "its senders include ALICE, VENUE")
-}

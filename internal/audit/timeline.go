@@ -155,6 +155,8 @@ func setting(data []byte) string {
 	change := "set to " + string(s.Value)
 	if len(s.Value) == 0 {
 		change = "taken back"
+	} else if strings.HasPrefix(s.Key, "member/") && strings.HasSuffix(s.Key, "/logout") {
+		change = "ordered" // the value only tells one order from the next
 	}
 	return fmt.Sprintf("%s %s, %s", s.Key, change, byOperator(s.Operator, s.Comment))
 }
