@@ -55,5 +55,5 @@ func (s Scope) Describe(conditions ...string) string {
 	if phrases == nil {
 		phrases = append(phrases, "of any session")
 	}
-	return strings.Join(append(append(phrases, conditions...), s.Span.String()), ", ")
+	return strings.Join(append(append(phrases, conditions...), s.String()), ", ")
 }

@@ -86,7 +86,7 @@ func BenchmarkQueries(b *testing.B) {
 		}
 		return stood.WriteOrders(io.Discard, sheet.Table, 0)
 	})
-	run("filter", true, search(Search{Words: message.Words{Tags: []string{"OrderID=" + decimalID(sample.OrderID)}}}, sheet.Table))
+	run("filter", true, search(Search{Words: message.Words{Tags: []string{"MsgSeqNum=1000"}}}, sheet.Table))
 	for _, format := range message.Formats {
 		run("scan-"+string(format), true, search(Search{}, format))
 	}

@@ -70,7 +70,7 @@ func (r Records) WriteDaily(ctx context.Context, out io.Writer, format sheet.For
 		if !slices.Contains(dailyKinds, incident.Kind) {
 			return nil
 		}
-		if incident.Firm == "" && incident.Kind == Refused && len(days.today) >= maxDailyRows {
+		if incident.Firm == "" && incident.Kind == Refused && len(days.rows) >= maxDailyRows {
 			incident.Session = "(others)"
 		}
 		c := row(incident.Time, []byte(incident.Session), incident.Firm)

@@ -44,7 +44,7 @@ func (r Records) WriteOrders(ctx context.Context, out io.Writer, format sheet.Fo
 		w.Amount(int64(ev.LastQty))
 		w.Amount(int64(ev.LastPx))
 		w.ID(uint64(ev.TradeID))
-		w.Word(either(ev.TradeID != 0, either(ev.Maker, "PASV", "AGRE"), ""))
+		w.Word(either(ev.TradeID != 0, either(ev.Maker, "PASV", "AGRE"), "")) //nolint:misspell // RTS 24's code
 		return w.End()
 	})
 	return rows, cmp.Or(err, w.Flush())

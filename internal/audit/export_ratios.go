@@ -40,7 +40,7 @@ func (r Records) WriteRatios(ctx context.Context, out io.Writer, format sheet.Fo
 		symbol := ev.Symbol
 		if known := listed[string(symbol)]; !known && changesOrder(&ev.Event) {
 			listed[string(symbol)] = true
-		} else if !known && (ev.Reason == book.UnknownSymbol || len(days.today) >= maxDailyRows) {
+		} else if !known && (ev.Reason == book.UnknownSymbol || len(days.rows) >= maxDailyRows) {
 			symbol = nil // a member can make up any number of these
 		}
 		days.row(ev.Time, ev.Firm, symbol).count(&ev.Event, before)

@@ -110,3 +110,17 @@ func TestGeneratedHistory(t *testing.T) {
 		}
 	})
 }
+
+func TestAWrongClockMovesNoOtherRecordsDay(t *testing.T) {
+	var got []string
+	days := daily[int]{write: func(date string, _ [2]string, count *int) error {
+		got = append(got, date+" "+strconv.Itoa(*count))
+		return nil
+	}}
+	for _, hour := range []int{23, 24, 23, 24 * 365, 25, 48, 72} {
+		*days.row(second(hour*3600), nil, nil)++
+	}
+	if check(t, days.finish()); strings.Join(got, ",") != "2027-01-04 2,2027-01-05 2,2027-01-06 1,2027-01-07 1,2028-01-04 1" {
+		t.Errorf("the days are %q", got)
+	}
+}

@@ -38,7 +38,7 @@ func (r Records) Messages(ctx context.Context, search Search, found func(*messag
 	}
 	q := r.query(search.Scope)
 	if q.IDs, q.Backward, q.Follow = search.IDs, search.Backward, search.Follow; len(q.IDs) == 0 {
-		q.IDs = search.Words.ClOrdIDs
+		q.IDs = filter.IDs()
 	}
 	split := splitter{backward: search.Backward}
 	each := func(m *message.Message) error {

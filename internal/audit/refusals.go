@@ -44,7 +44,7 @@ func (r refusals) watch(e *store.Entry) (request *message.Message, answer []byte
 }
 
 func isSessionMessage(msgType []byte) bool {
-	return len(msgType) == 1 && bytes.Contains([]byte("012345A"), msgType)
+	return len(msgType) == 1 && (msgType[0]-'0' <= 5 || msgType[0] == 'A')
 }
 
 // gatewayExecIDs is the length of the ExecIDs that gateways give out, which are times. A book's are shorter.

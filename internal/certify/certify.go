@@ -4,6 +4,7 @@ package certify
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"time"
@@ -13,6 +14,9 @@ import (
 	"fixvenue/internal/audit/message"
 	"fixvenue/internal/audit/store"
 	"fixvenue/internal/audit/when"
+	"fixvenue/internal/roster"
+	"fixvenue/session"
+	"fixvenue/spec/record"
 )
 
 // Report is a session's checklist. Its JSON is a contract with scripts.
@@ -32,15 +36,19 @@ type Check struct {
 	ToDo     string    `json:"to_do,omitempty"`    // if it is not shown
 }
 
-// Session checks what a session has shown within a span. One that the configuration says cannot trade is not asked to.
+// Session checks what a session has shown within a span. One whose role is not to trade is not asked to.
 func Session(ctx context.Context, records audit.Records, compID string, span when.Span) (Report, error) {
+	role, err := roleOf(ctx, records, compID)
+	if err != nil {
+		return Report{}, err
+	}
 	asked := sessionChecks
-	if trades(records.Config, compID) {
+	if role == config.Trading {
 		asked = slices.Concat(sessionChecks, tradingChecks)
 	}
 	w := witness{report: Report{Session: compID, Missing: len(asked), Checks: slices.Clone(asked)}, span: span}
 	search := audit.Search{Scope: audit.Scope{Span: span, Sessions: []string{compID}}}
-	_, err := records.Messages(ctx, search, func(m *message.Message) error {
+	_, err = records.Messages(ctx, search, func(m *message.Message) error {
 		if w.report.Messages++; m.Note == message.Stranger || m.Note == message.Garbled {
 			return nil
 		}
@@ -52,8 +60,28 @@ func Session(ctx context.Context, records audit.Records, compID string, span whe
 	return w.report, err
 }
 
-func trades(venue *config.Venue, compID string) bool {
-	return venue == nil || !slices.ContainsFunc(venue.Sessions, func(s config.Session) bool { return s.CompID == compID && s.Role != config.Trading })
+// roleOf goes by the configuration and operators' changes to it. A session that neither names is taken to trade.
+func roleOf(ctx context.Context, records audit.Records, compID string) (config.Role, error) {
+	if records.Config == nil {
+		return config.Trading, nil
+	}
+	settings := map[string]json.RawMessage{}
+	err := records.Store.Entries(ctx, store.Query{Sessions: []string{""}, Partial: true}, func(e *store.Entry) error {
+		var setting session.Setting
+		if e.Kind != record.Setting || json.Unmarshal(e.Data, &setting) != nil {
+			return nil
+		}
+		if settings[setting.Key] = setting.Value; setting.Value == nil {
+			delete(settings, setting.Key)
+		}
+		return nil
+	})
+	for _, s := range roster.New(records.Config).With(settings).Sessions() {
+		if s.CompID == compID {
+			return s.Role, err
+		}
+	}
+	return config.Trading, err
 }
 
 // The checks' names.

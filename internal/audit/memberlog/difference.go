@@ -54,14 +54,14 @@ var Columns = []string{"difference", "line", "sending_time", "direction", "seq",
 // Write writes the difference as a row.
 func (d Difference) Write(w *sheet.Writer) error {
 	m := d.either()
-	kind, details := "changed", ""
+	var kind, details string
 	switch {
 	case d.Journal == nil:
 		kind, details = "only in the file", m.Details()
 	case d.Log == nil:
 		kind, details = "only in the journal", m.Details()
 	default:
-		details = changes(d.Log.Raw, d.Journal.Raw)
+		kind, details = "changed", changes(d.Log.Raw, d.Journal.Raw)
 	}
 	if w.Word(kind); d.Log != nil {
 		w.Count(int64(d.Log.Line))

@@ -114,6 +114,16 @@ func (c *condition) metBy(raw []byte) bool {
 	return false
 }
 
+// IDs returns values of which every message that is picked has one as its ClOrdID, OrigClOrdID or OrderID, or nil.
+func (f *Filter) IDs() []string {
+	for _, c := range f.conditions {
+		if tag := c.tags[0]; (tag == ClOrdID || tag == OrigClOrdID || tag == OrderID) && !slices.Contains(c.values, "") {
+			return c.values
+		}
+	}
+	return nil
+}
+
 // Phrases says what the filter asks of a message.
 func (f *Filter) Phrases() (phrases []string) {
 	if f.direction != "" {

@@ -46,8 +46,8 @@ func TestFormats(t *testing.T) {
 
 func TestOnlyNumbersMayStartWithASign(t *testing.T) {
 	for text, want := range map[string]string{
-		"-12.5": "-12.5", "-1+1": "'-1+1", "-1.2.3": "'-1.2.3", "-": "'-", "+1": "'+1", "@SUM(A1)": "'@SUM(A1)", " =1": "' =1",
-		"\t=1": `\x09=1`, "a=1": "a=1", "a\u202eb": `a\u202eb`,
+		"-12.5": "-12.5", "-1+1": "'-1+1", "-1.2.3": "'-1.2.3", "-": "'-", "+1": "'+1", "@SUM(A1)": "'@SUM(A1)",
+		"\t=1": `\x09=1`, "  =1": "'  =1", "a=1": "a=1", "a\u202eb": `a\u202eb`,
 	} {
 		if got := string(appendCSV(nil, []byte(text))); got != want {
 			t.Errorf("%q is written as %s, want %s", text, got, want)
