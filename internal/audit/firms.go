@@ -94,7 +94,7 @@ func unknown(kind string, asked, known []string) (hints []string) {
 	known = slices.Compact(known)
 	for _, name := range asked {
 		if i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) }); i < 0 {
-			hints = append(hints, fmt.Sprintf("Check the name %s: the %ss include %s.", name, kind, strings.Join(known[:min(len(known), 20)], ", ")))
+			hints = append(hints, fmt.Sprintf("%s is not among the %ss seen, which include %s.", name, kind, strings.Join(known[:min(len(known), 20)], ", ")))
 		} else if !slices.Contains(known, name) {
 			hints = append(hints, fmt.Sprintf("Capitals matter: the %s is %s.", kind, known[i]))
 		}
