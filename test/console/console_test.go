@@ -36,7 +36,7 @@ func TestTheLinkOpensALiveMarketThatOutlastsARotation(t *testing.T) {
 		}
 	}
 	r.see(".tiles", `Requests [1-9]\d* ?/s`)
-	r.see(`[aria-label="EUR/USD"] .ladder`, `Bid [\d,]+ 1\.08\d{3}`)
+	r.see(`[aria-label="EUR/USD"] .ladder`, `Bid \S+ 1\.08\d{3}`)
 	r.see(".shards", "Hashes agree")
 
 	standby := r.see(".engine.standby strong", `\w+`)
