@@ -27,11 +27,11 @@ func (r *sectionReader) read(s *record.Section, visit func(item)) error {
 		if err != nil {
 			return err
 		}
+		if (entry.Kind == record.Received || entry.Kind == record.Taken) && !entry.Again {
+			r.messages++
+		}
 		switch r.at.time = entry.Time; entry.Kind {
-		case record.Received:
-			r.messages++
 		case record.Taken:
-			r.messages++
 			r.readRequest(&entry, visit)
 		case record.Sent, record.Resent:
 			for rest := entry.Data; len(rest) > 0; r.messages++ {

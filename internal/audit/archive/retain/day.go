@@ -91,7 +91,7 @@ func (d *daySealer) readJournal(rec sequencer.Record) error {
 			switch entry.Kind {
 			case record.Received, record.Taken, record.Sent, record.Resent:
 				d.Text += int64(len(entry.Data))
-				for rest := entry.Data; len(rest) > 0; d.Messages++ {
+				for rest := entry.Data; len(rest) > 0 && !entry.Again; d.Messages++ {
 					_, rest = fix.Split(rest)
 				}
 			}
