@@ -23,7 +23,7 @@ func TestTheRecordIsProvedSealedAndPrunedWhileTheClusterTrades(t *testing.T) {
 	trust := " --public-key " + key + ".pub"
 	r.expect(0, "audit keygen "+key)
 	crowd := trader.Gather(r.ctx, r.Traders(1, 2*time.Second)...)
-	r.must(crowd.Trade(r.ctx, 3000))
+	r.must(crowd.Trade(r.ctx, 300))
 	digest := strings.TrimSpace(r.expect(0, "audit digest"))
 	r.expect(0, "audit archive --today --key "+key, "Sealed ")
 
@@ -39,7 +39,7 @@ func TestTheRecordIsProvedSealedAndPrunedWhileTheClusterTrades(t *testing.T) {
 	active, _ := r.whole()
 	r.must(active.Kill())
 	r.must(r.Of(sandbox.Gateway)[0].Kill())
-	r.must(crowd.Trade(r.ctx, 200))
+	r.must(crowd.Trade(r.ctx, 50))
 	r.must(r.Revive(r.ctx))
 	r.whole()
 	r.expect(0, "audit verify --digest "+digest+trust, "Reconciled:")

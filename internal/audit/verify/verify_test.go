@@ -103,12 +103,12 @@ func (h history) rechain() {
 	}
 }
 
-func expect(t *testing.T, r *verify.Result, kind verify.Kind, detail string) *verify.Fault {
+func expect(t *testing.T, r *verify.Result, kind verify.Kind, detail string) verify.Fault {
 	t.Helper()
 	if len(r.Faults) == 0 || r.Faults[0].Kind != kind || !strings.Contains(r.Faults[0].Detail, detail) {
 		t.Fatalf("want %s with %q first, got %v", kind, detail, r.Faults)
 	}
-	return r.Faults[0]
+	return *r.Faults[0]
 }
 
 func TestAWholeRecordReconciles(t *testing.T) {

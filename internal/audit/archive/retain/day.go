@@ -45,7 +45,7 @@ func (z *sealer) sealDay(ctx context.Context, name string, until book.Time) (*ar
 		return nil, err
 	}
 	checked := int64(0)
-	return w.Seal(ctx, &z.state, z.Sealing.Key, z.store.Live(), func(bytes int) {
+	return w.Seal(ctx, &z.state, z.Key, z.store.Live(), func(bytes int) {
 		checked += int64(bytes)
 		z.store.Report("Checking "+name, checked, w.Size)
 	})
