@@ -8,7 +8,7 @@ import (
 )
 
 // BenchmarkAnOpenConsole makes a console's calls once a second, so that no answer is shared with the round before.
-// The CPU time is the whole process's, with the idle venue's and the client's in it.
+// The CPU time is the whole process's during the calls, the client's included.
 func BenchmarkAnOpenConsole(b *testing.B) {
 	r := start(b)
 	alice, bob := r.trade()
@@ -17,21 +17,19 @@ func BenchmarkAnOpenConsole(b *testing.B) {
 		check(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 	}
-	var idle, watched time.Duration
+	var spent time.Duration
 	for b.Loop() {
-		before := cpu()
 		time.Sleep(time.Second)
-		between, since := cpu(), time.Now().Add(-2*time.Second).UTC().Format(time.RFC3339)
+		before, since := cpu(), time.Now().Add(-2*time.Second).UTC().Format(time.RFC3339)
 		for _, path := range []string{"status", "stats?since=" + since, "alerts", "cutovers", "sessions", "market", "instruments/AAPL/book"} {
 			if response, body := r.send("GET /" + path); response.StatusCode != http.StatusOK { //nolint:bodyclose // send has
 				b.Fatal(body)
 			}
 		}
-		time.Sleep(time.Second)
-		idle, watched = idle+between-before, watched+cpu()-between
+		spent += cpu() - before
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(100*(watched-idle).Seconds()/float64(b.N), "%-of-a-core")
+	b.ReportMetric(100*spent.Seconds()/float64(b.N), "%-of-a-core")
 	alice.LogOut()
 	bob.LogOut()
 }
