@@ -16,11 +16,12 @@ func (e *Encoder) appendExecution(dst []byte, ev *book.Event, parties []byte) []
 	dst = appendUint(dst, "17=", uint64(ev.ExecID))
 	dst = e.appendState(dst, ev)
 	dst = e.appendTerms(dst, ev)
-	if ev.Kind == book.Traded {
+	switch {
+	case ev.Kind == book.Traded:
 		dst = e.appendFill(dst, ev)
-	} else if ev.Kind == book.Busted {
+	case ev.Kind == book.Busted:
 		dst = e.appendFill(appendUint(dst, "19=", uint64(ev.Count)), ev)
-	} else if e.dialect == FIX42 && execTypeOf[ev.Kind] != 'I' {
+	case e.dialect == FIX42 && execTypeOf[ev.Kind] != 'I':
 		dst = append(dst, "32=0\x0131=0\x01"...) // order systems from before FIX 4.3 expect these on every report
 	}
 	dst = appendDecimal(dst, "151=", int64(ev.LeavesQty))

@@ -24,7 +24,8 @@ func (f *floor) validationIsOn() {
 	if f.venue.Secure {
 		pair, err := tls.LoadX509KeyPair(f.certificate("server.pem"), f.certificate("server-key.pem"))
 		must(f.T, err)
-		listener = tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{pair}})
+		// Like the venue, it sends no session ticket, on which QuickFIX/J would stall.
+		listener = tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{pair}, SessionTicketsDisabled: true})
 	}
 	for range f.clients {
 		conn, err := listener.Accept()
