@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"text/tabwriter"
 	"time"
 
@@ -40,6 +42,7 @@ only rotates that symbol's shard, or watches. It never signals a process that it
 		Example: `  fixvenue drill --list
   fixvenue drill --embedded
   fixvenue drill engine-kill gateway-kill --rate 10000
+  fixvenue drill soak --for 20m
   fixvenue drill --live --config venue.yaml --session TEST1,TEST2 --symbol ZTEST rotation
   fixvenue drill --live --config venue.yaml --session TEST1,TEST2 --symbol ZTEST watch --for 2m`,
 		RunE: f.run,
@@ -50,6 +53,8 @@ only rotates that symbol's shard, or watches. It never signals a process that it
 	set.IntVar(&f.Rate, "rate", 0, "`requests` a second, from all the clients together (default: 1000, or 20 with --live)")
 	set.DurationVar(&f.Hold, "hold", 2*time.Second, "how long to trade before, between and after faults")
 	set.DurationVar(&f.WarmUp, "warm-up", 5*time.Second, "how long to trade on a new Kafka before the first scenario")
+	set.DurationVar(&f.For, "for", 0, "how long to soak or to watch (default: 20m, or 1m with --live)")
+	set.Uint64Var(&f.Seed, "seed", 0, "`number` that chooses the requests and the soak's faults (default: a random one)")
 	set.BoolVar(&f.strict, "strict", false, "fail if a time misses its target")
 	set.StringVar(&f.report, "report", "", "write `name`.json and name.html (default: drill-DATE-TIME)")
 	set.BoolVar(&f.Secure, "secure", false, "give the disposable venue TLS and passwords on FIX, Kafka and etcd")
@@ -67,13 +72,13 @@ func (f *drillFlags) run(cmd *cobra.Command, names []string) error {
 	if f.embedded {
 		f.Stage = drill.Embedded
 	} else if f.live.on {
-		f.Stage, f.Rate = drill.Live, cmp.Or(f.Rate, 20)
+		f.Stage, f.Rate, f.For = drill.Live, cmp.Or(f.Rate, 20), cmp.Or(f.For, time.Minute)
 	}
 	if f.list {
 		return listScenarios(f.Progress, f.Stage)
 	}
 	scenarios, err := f.Stage.Scenarios(names...)
-	if err = cmp.Or(err, f.check(), f.live.prepare(cmd, &f.Drill)); err != nil {
+	if err = cmp.Or(err, f.check(slices.Contains(names, drill.Soak)), f.live.prepare(cmd, &f.Drill)); err != nil {
 		return err
 	}
 	if f.Stage != drill.Live {
@@ -97,7 +102,10 @@ func (f *drillFlags) run(cmd *cobra.Command, names []string) error {
 	return errors.Join(err, f.conclude(evidence))
 }
 
-func (f *drillFlags) check() error {
+func (f *drillFlags) check(soaks bool) error {
+	if f.Seed = cmp.Or(f.Seed, uint64(rand.Uint32())); soaks {
+		f.For = cmp.Or(f.For, 20*time.Minute)
+	}
 	f.Rate, f.report = cmp.Or(f.Rate, 1000), cmp.Or(f.report, "drill-"+time.Now().Format("20060102-150405"))
 	if _, err := os.Stat(filepath.Dir(f.report)); err != nil {
 		return fmt.Errorf("--report: %w", err)
@@ -107,6 +115,10 @@ func (f *drillFlags) check() error {
 		return fmt.Errorf("--rate %d: give from 1 to 100000 requests a second", f.Rate)
 	case f.Orders < 1 || f.Orders > 4_000_000:
 		return fmt.Errorf("--orders %d: give from 1 to 4000000", f.Orders)
+	case f.For < 0:
+		return fmt.Errorf("--for %s: give a time such as 20m", f.For)
+	case soaks && float64(f.Rate)*f.For.Seconds() > drill.MaxSoakRequests:
+		return fmt.Errorf("--for %s at --rate %d: the checker keeps every request in memory, and takes up to %d; lower one of them", f.For, f.Rate, drill.MaxSoakRequests)
 	case f.Hold < 0:
 		return fmt.Errorf("--hold %s: give a time such as 2s", f.Hold)
 	}

@@ -20,7 +20,7 @@ type liveFlags struct {
 	sessions, passwordEnvs, connect []string
 	symbol                          string
 	tls                             client.TLSFiles
-	watch, heartbeat                time.Duration
+	heartbeat                       time.Duration
 }
 
 func (f *liveFlags) addTo(cmd *cobra.Command) {
@@ -33,7 +33,6 @@ func (f *liveFlags) addTo(cmd *cobra.Command) {
 	set.StringVar(&f.tls.CA, "ca", "", "live: verify the venue against this CA `file` (default: trust only fix.tls.cert_file)")
 	set.StringVar(&f.tls.Cert, "cert", "", "live: client certificate `file`")
 	set.StringVar(&f.tls.Key, "key", "", "live: the client certificate's key `file`")
-	set.DurationVar(&f.watch, "for", time.Minute, "live: how long to watch")
 	set.DurationVar(&f.heartbeat, "heartbeat", 30*time.Second, "live: HeartBtInt; a gateway that is silent for two is given up")
 	cmd.MarkFlagsRequiredTogether("cert", "key")
 }
@@ -82,7 +81,7 @@ func (f *liveFlags) prepare(cmd *cobra.Command, d *drill.Drill) (err error) {
 			TLS: member.TLS, HeartBtInt: f.heartbeat, Instruments: d.Venue.Instruments[listed : listed+1],
 		})
 	}
-	d.Traders, d.Watch = trader.Spread(d.Traders, gateways), f.watch
+	d.Traders = trader.Spread(d.Traders, gateways)
 	return nil
 }
 

@@ -23,6 +23,8 @@ type Drill struct {
 	Stage    Stage
 	Rate     int           // requests a second, from all the traders together
 	Hold     time.Duration // how long they trade before, between and after faults
+	Seed     uint64        // of the traders' requests and the soak's faults
+	For      time.Duration // how long to watch, or to soak
 	Progress io.Writer
 
 	// For a disposable venue.
@@ -35,7 +37,6 @@ type Drill struct {
 	// For a live one.
 	Venue   *config.Venue
 	Traders []trader.Config // who they are, where they connect, and the test symbol
-	Watch   time.Duration
 
 	services *services.Services
 	// doctor, if set, alters the histories before they are judged. It is how tests show that a drill can fail.
@@ -123,7 +124,10 @@ func (r *run) disposable(ctx context.Context, n int) (discard func(), err error)
 		nodes = r.scenario.nodes()
 	}
 	dir := filepath.Join(r.Dir, fmt.Sprintf("%02d-%s", n, r.scenario.Name))
-	options := sandbox.Options{CompID: fmt.Sprint("DRILL", n), Shards: r.scenario.shards, Secure: r.Secure, Services: r.services}
+	options := sandbox.Options{
+		CompID: fmt.Sprint("DRILL", n), Shards: r.scenario.shards, SnapshotEvery: r.scenario.snapshotEvery,
+		Secure: r.Secure, Services: r.services, Watched: true,
+	}
 	if r.cluster, err = r.Binary.Cluster(dir, options, nodes); err != nil {
 		return func() {}, err
 	}

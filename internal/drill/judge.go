@@ -25,14 +25,18 @@ func (r *run) judge(ctx context.Context, result *report.Result, histories []*tra
 		check = checker.CheckOwn
 	}
 	result.Check("Each request was answered once, no number was skipped or reused, and a full resend matched", check(histories))
+	if r.Stage != Live {
+		r.judgeServices(result, histories, stuck)
+	}
+	result.Checks, result.Breaches = append(result.Checks, r.verdicts.Checks...), append(result.Breaches, r.verdicts.Breaches...)
 
 	switch promise := r.scenario.Members; promise {
 	case Nothing:
-		result.Check("Members saw no disconnect, reject, gap or duplicate", checker.CheckUnnoticed(histories))
+		result.Check("Members saw no disconnect, reject, gap or duplicate", checker.CheckUnnoticed(slices.Concat(histories, r.watched)))
 	case Moved, LoggedOut:
 		var breaches []checker.Breach
 		for _, f := range r.faults {
-			breaches = append(breaches, checker.CheckMoved(histories, f.gateway, f.at, promise == LoggedOut)...)
+			breaches = append(breaches, checker.CheckMoved(slices.Concat(histories, r.watched), f.gateway, f.at, promise == LoggedOut)...)
 		}
 		result.Check("The lost gateway's members logged on at another, with their sequence numbers", breaches)
 	}
@@ -46,6 +50,9 @@ func (r *run) judge(ctx context.Context, result *report.Result, histories []*tra
 	default:
 		breaches, err := r.replay(ctx, histories, shared)
 		result.Check(replayed, slices.Concat(breaches, unhealthy(err)))
+	}
+	if r.scenario.long {
+		result.Check("`fixvenue audit verify` found no fault in the record", unhealthy(do(ctx, r, verify)))
 	}
 }
 

@@ -1,6 +1,7 @@
 package drill
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -81,9 +82,9 @@ func inspect(ctx context.Context, r *run) error {
 // shard is the one that is rotated: the test symbol's, on a live venue.
 func (r *run) shard() int { return r.configs[0].Instruments[0].Shard }
 
-func (r *run) rotate(ctx context.Context, to string) error {
+func (r *run) rotate(ctx context.Context, shard int) error {
 	return r.operate(ctx, func(cluster *coord.Cluster) error {
-		return control.Rotate(ctx, cluster, control.Rotation{Shard: r.shard(), To: to, Step: func(step string) { r.note("%s", step) }})
+		return control.Rotate(ctx, cluster, control.Rotation{Shard: shard, Step: func(step string) { r.note("%s", step) }})
 	})
 }
 
@@ -96,7 +97,7 @@ func rotate(ctx context.Context, r *run) error {
 func rotateWhenAble(ctx context.Context, r *run) error {
 	const tries = 5
 	for try := 1; ; try++ {
-		err := r.rotate(ctx, "")
+		err := r.rotate(ctx, r.shard())
 		if err == nil || try == tries || ctx.Err() != nil {
 			return err
 		}
@@ -107,16 +108,22 @@ func rotateWhenAble(ctx context.Context, r *run) error {
 	}
 }
 
-// activateDetoured makes active the engine whose network can be cut.
-func activateDetoured(ctx context.Context, r *run) error {
-	return insist(ctx, func() error {
-		nodes, err := active(ctx, r)
-		if err != nil || nodes[0].Detoured {
-			return err
-		}
-		if err := r.rotate(ctx, ""); err != nil {
-			return err
-		}
-		return trade(ctx, r)
-	})
+// activate makes one engine of a pair the active one of every shard.
+func activate(node string) step {
+	return func(ctx context.Context, r *run) error {
+		return insist(ctx, func() error {
+			if err := look(ctx, r); err != nil {
+				return err
+			}
+			for _, e := range r.status.Engines {
+				if e.Role != control.Active || e.Node == node {
+					continue
+				}
+				if err := cmp.Or(r.rotate(ctx, e.Shard), trade(ctx, r)); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strconv"
 	"time"
@@ -24,6 +23,7 @@ type run struct {
 	cluster  *sandbox.Cluster // nil on a live venue
 	configs  []trader.Config
 	crowd    trader.Crowd
+	watchers trader.Crowd // market data and a drop copy; none on a live venue
 
 	start    time.Time
 	timeline []report.Moment
@@ -31,6 +31,8 @@ type run struct {
 	ended    time.Time     // the trading
 	ready    time.Duration // how long the last nodes to be started took
 	status   *control.Status
+	verdicts report.Result // the checks that steps have made
+	watched  []*trader.History
 }
 
 // fault is when something was done to the venue.
@@ -47,14 +49,17 @@ const patience = 3 * time.Minute
 
 func do(ctx context.Context, r *run, steps ...step) error {
 	for _, s := range steps {
-		ctx, cancel := context.WithTimeout(ctx, patience+r.Hold+r.Watch)
-		err := s(ctx, r)
-		cancel()
-		if err != nil {
+		if err := within(ctx, patience+r.Hold+r.For, r, s); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func within(ctx context.Context, limit time.Duration, r *run, s step) error {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	return s(ctx, r)
 }
 
 // play returns an error if the scenario could not be tried. Whatever goes wrong after the first fault is a breach.
@@ -72,7 +77,10 @@ func (r *run) play(ctx context.Context, n int) (*report.Result, error) {
 	// The traders outlive an interrupt, so that they can take their orders out of a live venue.
 	r.start, r.configs = time.Now(), r.traders()
 	r.crowd = trader.Gather(context.WithoutCancel(ctx), r.configs...)
-	err := do(ctx, r, slices.Concat([]step{begin, trade}, r.scenario.steps, []step{trade, settle, inspect})...)
+	if r.Stage != Live {
+		r.watchers = trader.Gather(ctx, r.cluster.Watchers(r.configs[0].HeartBtInt)...)
+	}
+	err := do(ctx, r, slices.Concat([]step{begin, trade}, r.scenario.steps, []step{trade, settle, inspect, compareBooks})...)
 	histories, left := r.leave(ctx, err == nil)
 	if ctx.Err() != nil && left != nil && r.Stage == Live {
 		return nil, fmt.Errorf("interrupted, and %w", left)
@@ -93,12 +101,16 @@ func (r *run) traders() []trader.Config {
 	if r.Stage != Live {
 		configs, run = r.cluster.Traders(0, 0), ""
 	}
-	seed, rate := rand.Uint64(), max(1, r.Rate/len(configs))
+	rate, span := max(1, r.Rate/len(configs)), 15*time.Second
+	if r.scenario.long {
+		span += r.For + time.Minute
+	}
 	for i := range configs {
 		c := &configs[i]
-		c.Run, c.Seed, c.HeartBtInt = run, seed+uint64(i), cmp.Or(c.HeartBtInt, r.scenario.heartbeat, 30*time.Second)
+		c.Run, c.Seed, c.HeartBtInt = run, r.Seed+uint64(i), cmp.Or(c.HeartBtInt, r.scenario.heartbeat, 30*time.Second)
 		// The window outlasts a failover, so that the rate does not ease when it would matter.
-		c.Rate, c.Window, c.Expected = rate, max(8, rate/2), rate*15
+		c.Rate, c.Window, c.Expected = rate, max(8, rate/2), rate*int(span.Seconds())
+		c.Varied = r.Stage != Live
 		if r.scenario.Members == Isolated && i < sparedTraders {
 			c.Instruments = slices.DeleteFunc(slices.Clone(c.Instruments), func(in config.Instrument) bool { return in.Shard != 0 })
 		}
@@ -108,7 +120,7 @@ func (r *run) traders() []trader.Config {
 
 // leave takes the traders' orders out and logs them out. After a good run it first has every message sent again.
 func (r *run) leave(ctx context.Context, good bool) ([]*trader.History, error) {
-	limit := patience
+	limit := patience + r.For
 	if !good && r.Stage != Live {
 		limit = 0
 	} else if !good {
@@ -124,8 +136,9 @@ func (r *run) leave(ctx context.Context, good bool) ([]*trader.History, error) {
 	if err != nil {
 		err = fmt.Errorf("the traders' orders may still be open: %w", err)
 	} else if good {
-		err = r.crowd.Reread(ctx)
+		err = cmp.Or(r.catchUp(ctx), slices.Concat(r.crowd, r.watchers).Reread(ctx))
 	}
+	r.watched = r.watchers.Stop(ctx)
 	return r.crowd.Stop(ctx), err
 }
 

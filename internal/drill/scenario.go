@@ -17,11 +17,13 @@ type Scenario struct {
 	Timed   Timed
 	Target  time.Duration // zero if there is none
 
-	nodes     func() []*sandbox.Node // by default two gateways and two engines
-	shards    int
-	heartbeat time.Duration
-	shared    bool // the log has more than the traders' orders
-	steps     []step
+	nodes         func() []*sandbox.Node // by default two gateways and two engines
+	shards        int
+	snapshotEvery int
+	long          bool // it lasts for Drill.For, and runs only if it is named
+	heartbeat     time.Duration
+	shared        bool // the log has more than the traders' orders
+	steps         []step
 }
 
 // Promise is what members may see of a fault.
@@ -86,13 +88,13 @@ var scenarios = map[Stage][]Scenario{
 			steps: []step{pauseWhile(active, trade, outlastLease)},
 		}, {
 			Name: "cut-kafka", Event: "Network cut between the active engine and Kafka", Members: Nothing, Timed: Silence, Target: failoverTarget,
-			nodes: detouredPairs, steps: []step{activateDetoured, cutWhile(kafka, trade, outlastLease)},
+			nodes: detouredPairs, steps: []step{activate(detoured), cutWhile(kafka, trade, outlastLease)},
 		}, {
 			Name: "cut-etcd", Event: "Network cut between the active engine and etcd", Members: Nothing, Timed: Silence, Target: failoverTarget,
-			nodes: detouredPairs, steps: []step{activateDetoured, cutWhile(etcd, trade, outlastLease)},
+			nodes: detouredPairs, steps: []step{activate(detoured), cutWhile(etcd, trade, outlastLease)},
 		}, {
 			Name: "gateway-kill", Event: "Gateway killed", Members: Moved, Timed: Elsewhere, Target: logonTarget,
-			steps: []step{kill(named("gw2")), trade, revive},
+			shards: 2, steps: []step{kill(named("gw2")), trade, revive},
 		}, {
 			Name: "gateway-pause", Event: "Gateway paused, and later resumed", Members: Moved, Timed: Elsewhere, Target: logonTarget,
 			heartbeat: time.Second, steps: []step{pauseWhile(named("gw2"), trade)},
@@ -117,13 +119,16 @@ var scenarios = map[Stage][]Scenario{
 		}, {
 			Name: "cold-start", Event: "Cold start of every node, with a deep book and a long history", Members: Delay, Timed: Ready, Target: startTarget,
 			shared: true, steps: []step{writeHistory, kill(everyNode), revive},
+		}, {
+			Name: Soak, Event: "Random faults in turn, for a long time; runs only if named", Members: Delay, Timed: Silence,
+			nodes: detouredPairs, shards: 2, snapshotEvery: 20_000, heartbeat: 3 * time.Second, long: true, steps: []step{soak},
 		},
 	},
 	Embedded: {
 		rotation,
 		{
 			Name: "kill", Event: "`up` killed, then started again", Members: Delay, Timed: Ready, Target: startTarget,
-			steps: []step{kill(everyNode), revive},
+			shards: 2, steps: []step{kill(everyNode), revive},
 		}, {
 			Name: "restart", Event: "`up` stopped by SIGTERM, then started again", Members: Delay, Timed: Ready, Target: startTarget,
 			steps: []step{terminate(everyNode), revive},
@@ -135,14 +140,14 @@ var scenarios = map[Stage][]Scenario{
 	},
 }
 
-// Scenarios returns the named scenarios of a stage. With no names it returns all, or for a live venue the rotation.
+// Scenarios returns the named scenarios of a stage. With no names it returns all but the soak, or for a live venue the rotation.
 func (s Stage) Scenarios(names ...string) ([]Scenario, error) {
 	all := s.All()
 	if len(names) == 0 && s == Live {
 		return all[:1], nil
 	}
 	if len(names) == 0 {
-		return all, nil
+		return slices.DeleteFunc(slices.Clone(all), func(sc Scenario) bool { return sc.long }), nil
 	}
 	var chosen []Scenario
 	for _, name := range names {
@@ -162,9 +167,14 @@ func (s Stage) Scenarios(names ...string) ([]Scenario, error) {
 // All returns every scenario of a stage.
 func (s Stage) All() []Scenario { return scenarios[s] }
 
+// detoured is the engine whose network can be cut.
+const detoured = "b"
+
 func detouredPairs() []*sandbox.Node {
 	nodes := sandbox.Pairs()
-	nodes[len(nodes)-1].Detoured = true
+	for _, n := range nodes {
+		n.Detoured = n.Name == detoured
+	}
 	return nodes
 }
 

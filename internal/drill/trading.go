@@ -22,6 +22,9 @@ func begin(ctx context.Context, r *run) error {
 		ctx, cancel = context.WithTimeout(ctx, logonPatience)
 		defer cancel()
 	}
+	if err := r.watchers.AwaitLogon(ctx); err != nil {
+		return err
+	}
 	if err := r.crowd.Trade(ctx, 1); err != nil {
 		return err
 	}
@@ -57,8 +60,8 @@ func tradeAroundDeadShard(ctx context.Context, r *run) error {
 }
 
 func watch(ctx context.Context, r *run) error {
-	r.strike("", "watching for %s: cause the fault now", r.Watch)
-	return sleep(ctx, r.Watch)
+	r.strike("", "watching for %s: cause the fault now", r.For)
+	return sleep(ctx, r.For)
 }
 
 // outlastLease lets a fault last until etcd has noticed it, and the gateways have acted on that.

@@ -117,13 +117,22 @@ func (c *Cluster) args(n *Node) []string {
 
 // Traders returns the venue's traders, spread over the gateways. Each knows of them all.
 func (c *Cluster) Traders(seed uint64, heartBtInt time.Duration) []trader.Config {
+	return c.spread(c.Venue.Traders(seed, heartBtInt))
+}
+
+// Watchers returns the venue's watchers, spread likewise.
+func (c *Cluster) Watchers(heartBtInt time.Duration) []trader.Config {
+	return c.spread(c.Venue.Watchers(heartBtInt))
+}
+
+func (c *Cluster) spread(members []trader.Config) []trader.Config {
 	var gateways []string
 	for _, n := range c.Nodes {
 		if n.FIX != "" {
 			gateways = append(gateways, n.FIX)
 		}
 	}
-	return trader.Spread(c.Venue.Traders(seed, heartBtInt), gateways)
+	return trader.Spread(members, gateways)
 }
 
 // Stop ends each node in turn with SIGTERM, and reports any that does not stop cleanly or had ended by itself.

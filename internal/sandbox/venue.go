@@ -42,6 +42,7 @@ type Options struct {
 	Password      string             // members need it, even without TLS; if empty, Secure makes one up
 	Firm          string             // of every session; if empty, each is its own
 	Services      *services.Services // nil for the embedded log and etcd
+	Watched       bool               // it has the sessions of Watchers
 	Demo          bool               // the demo's instruments and sessions in place of these
 	YAML          string             // more top-level keys
 	Env           []string           // more variables for its processes, as NAME=value
@@ -55,11 +56,19 @@ const (
 	unthrottled = "{in_flight: 100000, orders: {rate: 1000000}, cancels: {rate: 1000000}, queries: {rate: 1000000}}"
 )
 
+// Careful is the session that cancels on disconnect, and whose firm has the drop copy.
+const Careful = "DAVE"
+
+var watchers = []config.Session{
+	{CompID: "PRICES", Version: fix.FIX50SP2, Role: config.MarketData},
+	{CompID: "COPY", Version: fix.FIX44, Role: config.DropCopy},
+}
+
 var sessions = []config.Session{
 	{CompID: "ALICE", Version: fix.FIX42},
 	{CompID: "BOB", Version: fix.FIX44},
 	{CompID: "CAROL", Version: fix.FIX50SP2},
-	{CompID: "DAVE", Version: fix.FIX44, CancelOnDisconnect: true},
+	{CompID: Careful, Version: fix.FIX44, CancelOnDisconnect: true},
 }
 
 // New writes a venue's configuration in dir. Close must follow it.
@@ -123,6 +132,11 @@ func (v *Venue) text() (string, error) {
 		fmt.Fprintf(&text, "  - {comp_id: %s, firm: %s, version: %s, cancel_on_disconnect: %t%s,\n     throttle: %s}\n",
 			s.CompID, cmp.Or(v.Firm, s.CompID), s.Version, s.CancelOnDisconnect, credential, unthrottled)
 	}
+	if v.Watched {
+		for _, s := range watchers {
+			fmt.Fprintf(&text, "  - {comp_id: %s, firm: %s, version: %s, role: %s%s}\n", s.CompID, cmp.Or(v.Firm, Careful), s.Version, s.Role, credential)
+		}
+	}
 	return text.String(), nil
 }
 
@@ -148,10 +162,19 @@ func (v *Venue) Instruments() []config.Instrument {
 
 // Traders returns a trader for each session, with windows of different sizes.
 func (v *Venue) Traders(seed uint64, heartBtInt time.Duration) []trader.Config {
+	return v.members(sessions, seed, heartBtInt)
+}
+
+// Watchers returns the subscriber to market data and the drop copy of a venue that is Watched.
+func (v *Venue) Watchers(heartBtInt time.Duration) []trader.Config {
+	return v.members(watchers, 0, heartBtInt)
+}
+
+func (v *Venue) members(sessions []config.Session, seed uint64, heartBtInt time.Duration) []trader.Config {
 	configs := make([]trader.Config, len(sessions))
 	for i, s := range sessions {
 		configs[i] = trader.Config{
-			CompID: s.CompID, VenueCompID: v.CompID, Dialect: s.Version, Gateways: []string{v.FIX},
+			CompID: s.CompID, VenueCompID: v.CompID, Dialect: s.Version, Role: s.Role, Gateways: []string{v.FIX},
 			Password: v.Password, TLS: v.tls, HeartBtInt: heartBtInt,
 			Seed: seed + uint64(i), Instruments: v.Instruments(), Window: 8 << i,
 		}

@@ -52,10 +52,20 @@ const (
 	SnapshotDiffers Rule = "snapshot-differs"
 )
 
+// The services tell the same history.
+const (
+	MassCountDiffers  Rule = "mass-count-differs"
+	CopyDiffers       Rule = "drop-copy-differs"
+	MarketDataDiffers Rule = "market-data-differs"
+	CanceledInError   Rule = "canceled-with-no-disconnect"
+	NotCanceled       Rule = "not-canceled-on-disconnect"
+)
+
 // Sessions outlive engines.
 const (
 	Noticed   Rule = "members-noticed" // a disconnect, a refusal, a gap or a repeat, where there was to be none
 	NotMoved  Rule = "not-moved"       // a member did not get from a lost gateway to another
+	Leak      Rule = "leak"            // a node's memory, goroutines or descriptors grew
 	Unhealthy Rule = "not-recovered"   // the venue did not come back whole, with equal state hashes
 )
 
@@ -75,6 +85,7 @@ func checkOwn(histories []*trader.History) *findings {
 	for _, h := range histories {
 		f.checkAnswers(h)
 		f.checkOrders(h)
+		f.checkMassCancels(h)
 		f.checkNumbers(h)
 	}
 	f.checkIDs(histories)

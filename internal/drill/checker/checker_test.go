@@ -12,6 +12,7 @@ import (
 	"fixvenue/config"
 	"fixvenue/internal/drill/checker"
 	"fixvenue/internal/drill/trader"
+	"fixvenue/internal/fixtest"
 	"fixvenue/internal/sandbox"
 	"fixvenue/internal/venue"
 	"fixvenue/sequencer"
@@ -21,7 +22,8 @@ import (
 
 // TestChecker makes one honest run, and shows that each way of doctoring it is found.
 func TestChecker(t *testing.T) {
-	histories, log := honestRun(t)
+	histories, watched, log := honestRun(t)
+	testServices(t, histories, watched[0], watched[1])
 	t.Run("honest", func(t *testing.T) {
 		differences, err := checker.Replay(t.Context(), log, 1, histories)
 		if breaches := append(checker.Check(histories), differences...); err != nil || len(breaches) > 0 {
@@ -52,11 +54,11 @@ func TestChecker(t *testing.T) {
 	}
 }
 
-func honestRun(t *testing.T) ([]*trader.History, sequencer.Log) {
+func honestRun(t *testing.T) (histories, watched []*trader.History, _ sequencer.Log) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	defer cancel()
-	files, err := sandbox.New(t.TempDir(), sandbox.Options{SnapshotEvery: 200})
+	files, err := sandbox.New(t.TempDir(), sandbox.Options{SnapshotEvery: 200, Watched: true})
 	must(t, err)
 	defer func() { must(t, files.Close()) }()
 	cfg, err := config.Load(files.ConfigFile)
@@ -69,12 +71,24 @@ func honestRun(t *testing.T) ([]*trader.History, sequencer.Log) {
 		cancel()
 	}()
 
-	crowd := trader.Gather(ctx, files.Traders(1, time.Hour)...)
-	err = errors.Join(crowd.Trade(ctx, 500), crowd.Settle(ctx), crowd.Reread(ctx))
-	histories := crowd.Stop(ctx)
+	configs := files.Traders(1, time.Hour)
+	for i := range configs {
+		configs[i].Varied = true
+	}
+	crowd, watchers := trader.Gather(ctx, configs...), trader.Gather(ctx, files.Watchers(time.Hour)...)
+	careful := crowd[len(crowd)-1]
+	err = errors.Join(watchers.AwaitLogon(ctx), crowd.Trade(ctx, 200), careful.Hop(ctx), crowd.Trade(ctx, 200), crowd.Settle(ctx))
+	err = errors.Join(err, crowd.Withdraw(ctx), crowd.Settle(ctx), crowd.Reread(ctx), watchers[1].AwaitCopies(ctx, careful))
+	for _, in := range files.Instruments() {
+		fixtest.Eventually(t, "market data to show an empty book", func() bool {
+			bids, asks := watchers[0].Depth(in.Symbol)
+			return len(bids)+len(asks) == 0
+		})
+	}
+	histories, watched = crowd.Stop(ctx), watchers.Stop(ctx)
 	stop()
 	must(t, errors.Join(err, <-stopped))
-	return histories, openLog(t, files.LogDir())
+	return histories, watched, openLog(t, files.LogDir())
 }
 
 func openLog(t *testing.T, dir string) sequencer.Log {
@@ -102,12 +116,17 @@ func expect(t *testing.T, breaches []checker.Breach, want checker.Rule) {
 // forgery is a copy of a history, to be doctored.
 type forgery struct{ trader.History }
 
+func forge(h *trader.History) *forgery {
+	f := &forgery{*h}
+	f.Requests, f.Messages, f.Reports = slices.Clone(f.Requests), slices.Clone(f.Messages), slices.Clone(f.Reports)
+	return f
+}
+
 // doctored changes the history of the FIX 5.0 trader, whose reports say the most.
 func doctored(histories []*trader.History, doctor func(*forgery)) []*trader.History {
 	histories = slices.Clone(histories)
 	i := slices.IndexFunc(histories, func(h *trader.History) bool { return h.Dialect == fix.FIX50SP2 })
-	f := &forgery{*histories[i]}
-	f.Requests, f.Messages, f.Reports = slices.Clone(f.Requests), slices.Clone(f.Messages), slices.Clone(f.Reports)
+	f := forge(histories[i])
 	if doctor != nil {
 		doctor(f)
 	}

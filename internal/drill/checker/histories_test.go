@@ -52,6 +52,10 @@ var doctoredHistories = []struct {
 			f.Reports[i].Maker = true
 		}
 	}},
+	{"a mass cancel has no answer", checker.Unanswered, func(f *forgery) { f.drop(book.MassCanceled) }},
+	{"a mass cancel counts too many", checker.MassCountDiffers, func(f *forgery) { f.first(book.MassCanceled).Count += 1000 }},
+	{"a mass cancel counts too few", checker.MassCountDiffers, func(f *forgery) { f.echo(book.Canceled).Reason = book.CanceledInMass }},
+	{"a closed order is triggered", checker.NotOpen, func(f *forgery) { f.echo(book.Canceled).Kind = book.Triggered }},
 
 	{"a number never comes", checker.Gap, func(f *forgery) {
 		lost := f.Messages[f.resent()].MsgSeqNum

@@ -21,8 +21,8 @@ func (f *findings) checkOrders(h *trader.History) {
 	orders := map[trader.ID]*order{}
 	for i := range h.Reports {
 		report := &h.Reports[i]
-		if report.TurnedAway() && report.Kind != book.Rejected {
-			continue // a gateway does not know the order
+		if report.TurnedAway() && report.Kind != book.Rejected || report.Kind == book.MassCanceled {
+			continue // neither says how an order stands
 		}
 		request := h.Request(report.ClOrdID)
 		o := orders[request.Order]
@@ -51,6 +51,7 @@ func (o *order) apply(e *trader.Execution, request trader.Request) Rule {
 		o.open = o.filled < o.terms.Qty
 	case book.Replaced:
 		o.terms = request
+	case book.Triggered:
 	case book.Canceled, book.Expired:
 		o.open = false
 	default:
@@ -61,7 +62,7 @@ func (o *order) apply(e *trader.Execution, request trader.Request) Rule {
 		return NotOpen
 	case o.filled > o.terms.Qty:
 		return Overfill
-	case e.Kind == book.Traded && o.terms.OrdType == book.LimitOrder && direction(o.terms.Side)*int(e.LastPx-o.terms.Price) > 0:
+	case e.Kind == book.Traded && o.terms.Priced() && direction(o.terms.Side)*int(e.LastPx-o.terms.Price) > 0:
 		return ThroughLimit
 	}
 	return ""

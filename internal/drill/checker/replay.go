@@ -115,7 +115,7 @@ func (s *shard) owe(e *book.Event) bool {
 	}
 	x := executionOf(e, h)
 	ours := x.ClOrdID != 0 || h.Run == ""
-	if ours && !x.TurnedAway() {
+	if ours && x.FromBook() {
 		s.owed[h.CompID] = append(s.owed[h.CompID], x)
 	}
 	return ours
@@ -154,7 +154,7 @@ func (s *shard) compareReports(h *trader.History) {
 	owed, lastPublished := s.owed[h.CompID], book.ExecID(s.number*book.IDsPerShard+len(s.events))
 	for i := range h.Reports {
 		switch report := &h.Reports[i]; {
-		case !s.symbols[report.Symbol] || report.TurnedAway():
+		case !s.symbols[report.Symbol] || !report.FromBook():
 			continue
 		case len(owed) == 0:
 			s.add(ReportsDiffer, h.CompID, "the replay of %s ends before %+v", s.name, *report)

@@ -41,6 +41,12 @@ func (c Crowd) AwaitAnswers(ctx context.Context, n int) error {
 	return c.each(ctx, func(t *Trader, ctx context.Context) error { return t.AwaitAnswers(ctx, n) })
 }
 
+// AwaitLogon waits until each is logged on, and has any market data that it wants.
+func (c Crowd) AwaitLogon(ctx context.Context) error { return c.each(ctx, (*Trader).AwaitLogon) }
+
+// GoHome has each log on at the first of its gateways, unless it is there.
+func (c Crowd) GoHome(ctx context.Context) error { return c.each(ctx, (*Trader).goHome) }
+
 // Settle stops the trading, and waits until every request is answered and every fill reported to both sides.
 func (c Crowd) Settle(ctx context.Context) error {
 	if err := c.each(ctx, (*Trader).Drain); err != nil {

@@ -15,6 +15,7 @@ import (
 type inbound struct {
 	Message
 	Execution
+	raw                     []byte
 	symbol, text, testReqID []byte
 	beginSeqNo, endSeqNo    uint64
 	run                     string
@@ -22,7 +23,7 @@ type inbound struct {
 
 var kindByExecType = [256]book.EventKind{
 	'0': book.Accepted, '1': book.Traded, '2': book.Traded, 'F': book.Traded, '4': book.Canceled,
-	'5': book.Replaced, '8': book.Rejected, 'C': book.Expired, 'I': book.StatusReported,
+	'5': book.Replaced, '8': book.Rejected, 'C': book.Expired, 'I': book.StatusReported, 'D': book.Triggered, 'L': book.Triggered,
 }
 
 var reasonByCode = func() map[string]book.Reason {
@@ -35,7 +36,7 @@ var reasonByCode = func() map[string]book.Reason {
 
 // decode reads a framed message. A value that makes no sense is left zero, for the checker to find.
 func decode(raw []byte, run string) inbound {
-	in := inbound{run: run}
+	in := inbound{raw: raw, run: run}
 	var (
 		sent     []byte
 		isStatus bool
@@ -58,6 +59,9 @@ func decode(raw []byte, run string) inbound {
 	in.Digest = mix(in.Digest, sent)
 	if isStatus {
 		in.Kind = book.StatusReported
+	}
+	if in.MsgType == msgMassCancelReport {
+		in.Kind, in.OrderID = book.MassCanceled, 0 // its OrderID names the request
 	}
 	if in.Status == '5' { // FIX 4.2 has Replaced in place of New
 		in.Status = book.StatusNew
@@ -122,6 +126,8 @@ func (in *inbound) set(tag int, value []byte) {
 		}
 	case 527, 880: // SecondaryExecID, TrdMatchID
 		in.TradeID = number[book.TradeID](value)
+	case 533: // TotalAffectedOrders
+		in.Count = number[uint32](value)
 	case 851: // LastLiquidityInd
 		in.Maker = char(value) == '1'
 	}

@@ -20,10 +20,15 @@ const (
 	msgExecutionReport   = '8'
 	msgOrderCancelReject = '9'
 	msgLogon             = 'A'
+	msgMarketDataRequest = 'V'
+	msgSnapshot          = 'W'
+	msgIncrement         = 'X'
+	msgMarketDataReject  = 'Y'
 	msgBusinessReject    = 'j'
+	msgMassCancelReport  = 'r'
 )
 
-var msgTypeByKind = [...]byte{book.NewOrder: 'D', book.Cancel: 'F', book.Replace: 'G', book.Status: 'H'}
+var msgTypeByKind = [...]byte{book.NewOrder: 'D', book.Cancel: 'F', book.Replace: 'G', book.Status: 'H', book.MassCancel: 'q'}
 
 // fields is the body of a message that is being written.
 type fields []byte
@@ -54,10 +59,12 @@ type clock struct {
 
 func (t *Trader) timestamp(at time.Duration) string {
 	if at = at.Truncate(time.Millisecond); at != t.clock.at || t.clock.text == "" {
-		t.clock = clock{at, t.history.Start.Add(at).UTC().Format("20060102-15:04:05.000")}
+		t.clock = clock{at, utc(t.history.Start.Add(at))}
 	}
 	return t.clock.text
 }
+
+func utc(at time.Time) string { return at.UTC().Format("20060102-15:04:05.000") }
 
 func (t *Trader) header(msgType byte, seq uint64, now time.Duration) fields {
 	return fields(t.body[:0]).char(35, msgType).number(34, seq).
@@ -102,8 +109,10 @@ func (t *Trader) request(f fields, r *Request) fields {
 	if r.PossResend {
 		f = f.char(97, 'Y')
 	}
-	f = f.id(11, t.cfg.Run, r.ClOrdID).text(55, r.Symbol).char(54, byte(r.Side))
-	if r.Kind == book.Status {
+	if f = f.id(11, t.cfg.Run, r.ClOrdID); r.Kind == book.MassCancel {
+		return f.scope(r.Symbol).text(60, t.timestamp(r.Sent))
+	}
+	if f = f.text(55, r.Symbol).char(54, byte(r.Side)); r.Kind == book.Status {
 		return f
 	}
 	if r.OrigClOrdID != 0 {
@@ -114,8 +123,33 @@ func (t *Trader) request(f fields, r *Request) fields {
 		return f
 	}
 	f = f.text(1, t.cfg.CompID).char(21, '1').char(40, byte(r.OrdType)).char(59, byte(r.TimeInForce))
-	if r.OrdType == book.LimitOrder {
+	if r.Priced() {
 		f = f.amount(44, int64(r.Price))
+	}
+	return f.handling(&r.Handling)
+}
+
+func (f fields) scope(symbol string) fields {
+	if symbol == "" {
+		return f.char(530, '7')
+	}
+	return f.char(530, '1').text(55, symbol)
+}
+
+func (f fields) handling(h *book.Handling) fields {
+	switch { // the strategy gives an order at most one
+	case h.StopPx != 0:
+		return f.amount(99, int64(h.StopPx))
+	case h.MinQty != 0:
+		return f.amount(110, int64(h.MinQty))
+	case h.MaxFloor != 0:
+		return f.amount(111, int64(h.MaxFloor))
+	case h.ExpireTime != 0:
+		return f.text(126, utc(time.Unix(0, int64(h.ExpireTime))))
+	case h.PostOnly:
+		return f.char(18, '6')
+	case h.SelfTrade != 0:
+		return f.number(2964, uint64(h.SelfTrade))
 	}
 	return f
 }

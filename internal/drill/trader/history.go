@@ -23,7 +23,9 @@ type History struct {
 	Reports     []Report  // those that were in sequence, which are the ones that an order system acts on
 	Connections []Connection
 	Rereads     []Reread
-	Resent      int // requests sent again with 43=Y, because the venue asked
+	Resent      int            // requests sent again with 43=Y, because the venue asked
+	Snapshots   int            // of market data
+	Prints      []book.TradeID // the trades in market data
 }
 
 // ID numbers a trader's requests from 1. An order, a cancel or a replace has its ID in its ClOrdID.
@@ -47,6 +49,12 @@ type Request struct {
 	TimeInForce book.TimeInForce
 	Price       book.Price
 	Qty         book.Qty
+	book.Handling
+}
+
+// Priced reports whether the order has a limit.
+func (r *Request) Priced() bool {
+	return r.OrdType == book.LimitOrder || r.OrdType == book.StopLimitOrder
 }
 
 // Message is the session layer's view of something that the venue sent.
@@ -147,7 +155,7 @@ func (m *Message) GapFill() bool { return m.MsgType == msgSequenceReset }
 
 // Report reports whether the message is what a Report stands for.
 func (m *Message) Report() bool {
-	return m.MsgType == msgExecutionReport || m.MsgType == msgOrderCancelReject || m.Declined
+	return m.MsgType == msgExecutionReport || m.MsgType == msgOrderCancelReject || m.MsgType == msgMassCancelReport || m.Declined
 }
 
 // Reject reports whether the message says that one of ours was not valid.

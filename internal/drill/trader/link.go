@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"fixvenue/config"
 	"fixvenue/internal/wake"
 	"fixvenue/spec/fix"
 )
@@ -29,6 +30,7 @@ type link struct {
 	testing   bool   // a TestRequest is out
 	gapEnd    uint64 // a resend is under way until the next inbound number passes this
 	reread    *Reread
+	mdReqID   string // of the subscription to market data, or empty if there is none
 }
 
 // redial is the pause between connections. A venue that others use gets a longer one, to stay within its limits on logons.
@@ -108,7 +110,9 @@ func (t *Trader) read(l *link) error {
 // write leaves a failure for the reader to find, behind whatever the venue had still sent.
 func (t *Trader) write(ctx context.Context, l *link) {
 	pace := t.cfg.HeartBtInt / 10
-	if t.cfg.Rate > 0 {
+	if t.cfg.Role == config.MarketData {
+		pace = min(pace, resubscribe)
+	} else if t.cfg.Rate > 0 {
 		pace = min(pace, max(time.Second/time.Duration(t.cfg.Rate), time.Millisecond))
 	}
 	ticks := time.NewTicker(pace)
@@ -124,6 +128,7 @@ func (t *Trader) write(ctx context.Context, l *link) {
 		t.mu.Lock()
 		if t.loggedOn() {
 			t.trade()
+			t.subscribe()
 			t.keepAlive()
 		}
 		if out, l.out = l.out, out[:0]; len(out) > 0 {

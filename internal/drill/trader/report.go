@@ -6,7 +6,8 @@ import (
 	"fixvenue/book"
 )
 
-// Report is an ExecutionReport, an OrderCancelReject, or the BusinessMessageReject of a query that was turned away.
+// Report is an ExecutionReport, an OrderCancelReject, an OrderMassCancelReport, or the BusinessMessageReject of a query
+// that was turned away.
 type Report struct {
 	At        time.Duration
 	MsgSeqNum uint64
@@ -23,6 +24,7 @@ type Execution struct {
 	Maker       bool
 	ClOrdID     ID
 	OrigClOrdID ID
+	Count       uint32 // of the orders that a mass cancel took
 	ExecID      book.ExecID
 	OrderID     book.OrderID
 	TradeID     book.TradeID
@@ -36,6 +38,9 @@ type Execution struct {
 func (e *Execution) TurnedAway() bool {
 	return e.Reason == book.ShardUnavailable || e.Reason == book.Throttled || e.Reason == book.BreakerOpen
 }
+
+// FromBook reports whether the report is sure to be one book's event, which a replay and a drop copy must also have.
+func (e *Execution) FromBook() bool { return !e.TurnedAway() && e.Kind != book.MassCanceled }
 
 // Subject is what a request has in common with its answer. A status report names an order by its newest ClOrdID, and
 // in FIX 4.2 does not name the request, so all the queries about one order have the same subject.
@@ -64,6 +69,8 @@ func (h *History) Answers(e *Execution) (Subject, bool) {
 		return Subject{book.Cancel, e.ClOrdID}, e.OrigClOrdID != 0
 	case book.Replaced, book.ReplaceRejected:
 		return Subject{book.Replace, e.ClOrdID}, true
+	case book.MassCanceled:
+		return Subject{book.MassCancel, e.ClOrdID}, true
 	case book.StatusReported:
 		return Subject{book.Status, h.Request(e.ClOrdID).Order}, true
 	default:

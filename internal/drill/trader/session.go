@@ -48,6 +48,8 @@ func (t *Trader) receive(in *inbound) error {
 	case in.End() > t.nextIn:
 		if t.nextIn = in.End(); in.Report() && (in.ClOrdID != 0 || t.cfg.Run == "") {
 			t.learn(in)
+		} else if in.MsgType == msgSnapshot || in.MsgType == msgIncrement || in.MsgType == msgMarketDataReject {
+			t.follow(in)
 		}
 	case l.reread != nil && in.End() > l.reread.Through:
 		l.reread.To = len(t.history.Messages)
@@ -70,6 +72,7 @@ func (t *Trader) react(in *inbound) error {
 		t.send(t.admin(msgHeartbeat).text(112, string(in.testReqID)))
 	case msgResendRequest:
 		t.resend(in.beginSeqNo, min(cmp.Or(in.endSeqNo, t.nextOut), t.nextOut-1))
+		l.mdReqID = "" // a gap fill may have taken the place of the request
 	case msgLogout:
 		l.LoggedOut, l.Reason = true, string(in.text)
 		if l.loggedOut {

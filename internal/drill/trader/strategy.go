@@ -3,17 +3,21 @@ package trader
 import (
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"fixvenue/book"
 	"fixvenue/config"
+	"fixvenue/spec/fix"
 )
 
 // strategy chooses requests. Like a real order system it does not wait for one answer before it amends an order
 // again, so some of its cancels and replaces come too late.
 type strategy struct {
-	random      *rand.Rand
-	instruments []config.Instrument
-	working     []working
+	random       *rand.Rand
+	instruments  []config.Instrument
+	working      []working
+	varied, mass bool
+	chosen       int
 }
 
 // working is an order that may be resting.
@@ -27,13 +31,20 @@ const (
 	maxWorking = 128
 	midTicks   = 10_000
 	maxLots    = 20
+	massEvery  = 150 // requests
 )
 
 func newStrategy(cfg Config) strategy {
-	return strategy{random: rand.New(rand.NewPCG(cfg.Seed, 0)), instruments: cfg.Instruments}
+	return strategy{
+		random: rand.New(rand.NewPCG(cfg.Seed, 0)), instruments: cfg.Instruments,
+		varied: cfg.Varied, mass: cfg.Varied && cfg.Dialect != fix.FIX42,
+	}
 }
 
 func (s *strategy) next(id ID) Request {
+	if s.chosen++; s.mass && s.chosen%massEvery == 0 {
+		return s.massCancel(id)
+	}
 	roll := s.random.IntN(100)
 	if len(s.working) == 0 || roll < 65 && len(s.working) < maxWorking {
 		return s.newOrder(id)
@@ -45,7 +56,7 @@ func (s *strategy) next(id ID) Request {
 		r.Kind, r.OrigClOrdID, r.ClOrdID = book.Cancel, r.ClOrdID, id
 	case roll < 95:
 		r.Kind, r.OrigClOrdID, r.ClOrdID, r.Qty = book.Replace, r.ClOrdID, id, s.qty(w.instrument)
-		if s.oneIn(2) {
+		if r.Priced() && s.oneIn(2) {
 			r.Price = s.price(w.instrument, r.Side)
 		}
 	default:
@@ -69,8 +80,40 @@ func (s *strategy) newOrder(id ID) Request {
 	default:
 		r.Price = s.price(in, r.Side)
 		if r.TimeInForce == book.Day || r.TimeInForce == book.GTC {
+			if s.varied {
+				s.vary(&r, in)
+			}
 			s.working = append(s.working, working{r, in})
 		}
+	}
+	return r
+}
+
+// vary gives one lasting order in three a rarer term.
+func (s *strategy) vary(r *Request, in *config.Instrument) {
+	switch s.random.IntN(21) {
+	case 0:
+		r.OrdType, r.StopPx, r.Price = book.StopOrder, r.Price, 0
+	case 1:
+		r.OrdType, r.StopPx = book.StopLimitOrder, s.price(in, r.Side)
+	case 2:
+		r.MinQty = in.Lot
+	case 3:
+		r.MaxFloor = book.Qty(1+s.random.IntN(3)) * in.Lot
+	case 4:
+		r.TimeInForce, r.ExpireTime = book.GTD, book.Time(time.Now().Add(200*time.Millisecond).UnixNano())
+	case 5:
+		r.PostOnly = true
+	case 6:
+		r.SelfTrade = pick(s, book.CancelNewest, book.CancelOldest, book.CancelBoth)
+	}
+}
+
+// massCancel is for one symbol, or for every shard.
+func (s *strategy) massCancel(id ID) Request {
+	r := Request{Kind: book.MassCancel, Order: id, ClOrdID: id}
+	if s.oneIn(2) {
+		r.Symbol = pick(s, s.instruments...).Symbol
 	}
 	return r
 }

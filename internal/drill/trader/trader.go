@@ -39,6 +39,7 @@ type Trader struct {
 	pending  map[Subject][]ID // the unanswered requests, oldest first
 	answered int
 	reread   bool // the whole history is wanted again
+	levels   map[place]book.Level
 }
 
 // Config is who a trader is and how it trades.
@@ -46,7 +47,8 @@ type Config struct {
 	CompID      string
 	VenueCompID string
 	Dialect     fix.Dialect
-	Gateways    []string // tried in turn
+	Role        config.Role // a drop copy only listens, and market data subscribes to Instruments; neither is told to Trade
+	Gateways    []string    // tried in turn
 	Password    string
 	TLS         *tls.Config
 	HeartBtInt  time.Duration // whole seconds; a gateway that is silent for two is given up
@@ -56,9 +58,12 @@ type Config struct {
 
 	Seed        uint64
 	Instruments []config.Instrument
-	Window      int // the most requests in flight
-	Rate        int // requests a second; zero keeps the window full
-	Expected    int // requests to make room for, so that no growth of the history shows as latency
+	// Varied adds icebergs, stops, post-only, MinQty, GTD, self-trade prevention and mass cancels. It is not for a
+	// session that others use, since a mass cancel would take their orders too.
+	Varied   bool
+	Window   int // the most requests in flight
+	Rate     int // requests a second; zero keeps the window full
+	Expected int // requests to make room for, so that no growth of the history shows as latency
 }
 
 // Start returns a trader that is connecting. It sends no request until Trade.
@@ -66,7 +71,7 @@ func Start(ctx context.Context, cfg Config) *Trader {
 	ctx, cancel := context.WithCancel(ctx)
 	t := &Trader{
 		cfg: cfg, cancel: cancel, done: make(chan struct{}), history: newHistory(cfg),
-		nextIn: 1, nextOut: 1, strategy: newStrategy(cfg), pending: map[Subject][]ID{},
+		nextIn: 1, nextOut: 1, strategy: newStrategy(cfg), pending: map[Subject][]ID{}, levels: map[place]book.Level{},
 	}
 	t.changed.L = &t.mu
 	go func() {
@@ -105,11 +110,25 @@ func (t *Trader) AwaitDisconnect(ctx context.Context) error {
 func (t *Trader) Hop(ctx context.Context) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	return t.hop(ctx)
+}
+
+func (t *Trader) hop(ctx context.Context) error {
 	if err := t.await(ctx, "a logon", t.loggedOn); err != nil {
 		return err
 	}
 	t.logOut()
 	return t.await(ctx, "its next logon", t.loggedOn)
+}
+
+func (t *Trader) goHome(ctx context.Context) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	err := t.await(ctx, "a logon", t.loggedOn)
+	for err == nil && t.link.Gateway != t.cfg.Gateways[0] {
+		err = t.hop(ctx)
+	}
+	return err
 }
 
 // Drain stops the flow of requests, and waits until all are answered.

@@ -1,0 +1,115 @@
+package drill
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"fixvenue/book"
+	"fixvenue/internal/drill/checker"
+	"fixvenue/internal/sandbox"
+)
+
+// Soak names the scenario of random faults.
+const Soak = "soak"
+
+// MaxSoakRequests bounds the checker's memory.
+const MaxSoakRequests = 4_000_000
+
+// spared are the nodes that a soak never ends, since a new process shows no leak. They still meet every other fault.
+var spared = []string{"gw1", "a"}
+
+// mishaps each leave the venue as they found it.
+var mishaps = [][]step{
+	{rotate},
+	{activate(detoured), kill(named(detoured)), trade, revive},
+	{activate(detoured), terminate(named(detoured)), revive},
+	{activate(spared[1]), kill(named(detoured)), revive},
+	{pauseWhile(active, trade, outlastLease)},
+	{activate(detoured), cutWhile(kafka, trade, outlastLease)},
+	{activate(detoured), cutWhile(etcd, trade, outlastLease)},
+	{kill(named("gw2")), trade, revive},
+	{terminate(named("gw2")), trade, revive},
+	{pauseWhile(named("gw1"), trade)},
+	{pauseWhile(named("gw2"), trade)},
+	{killLeader(kafka), trade, restore(kafka)},
+	{killLeader(etcd), trade, restore(etcd)},
+	{killAll(kafka), outlastLease, restore(kafka)},
+	{killAll(etcd), trade, outlastLease, restore(etcd)},
+}
+
+// soak deals the mishaps like cards, so that each has its turn. It samples the spared nodes only when the venue is whole
+// and every session is at its own gateway, so that like is compared with like.
+func soak(ctx context.Context, r *run) error {
+	r.note("soaking for %s, with --seed %d", r.For, r.Seed)
+	random, usage := rand.New(rand.NewPCG(r.Seed, 0)), map[string][]checker.Usage{}
+	sample := func(ctx context.Context, r *run) error {
+		for _, name := range spared {
+			u, err := r.usage(ctx, r.cluster.Node(name))
+			if err != nil {
+				return err
+			}
+			usage[name] = append(usage[name], u)
+		}
+		return nil
+	}
+	var deck []int
+	for end := time.Now().Add(r.For); len(r.faults) == 0 || time.Now().Before(end); deck = deck[1:] {
+		if len(deck) == 0 {
+			deck = random.Perm(len(mishaps))
+		}
+		for _, s := range slices.Concat(mishaps[deck[0]], []step{look, goHome, trade, sample, trade, sample}) {
+			if err := within(ctx, patience+r.Hold, r, s); err != nil {
+				return err
+			}
+		}
+	}
+	r.judgeUsage(usage)
+	return nil
+}
+
+func goHome(ctx context.Context, r *run) error { return slices.Concat(r.crowd, r.watchers).GoHome(ctx) }
+
+func (r *run) usage(ctx context.Context, n *sandbox.Node) (checker.Usage, error) {
+	_, page, err := n.Get(ctx, "/metrics")
+	if err != nil {
+		return checker.Usage{}, err
+	}
+	u, err := checker.ParseUsage(page)
+	if n.Kind == sandbox.Engine {
+		u.ClOrdIDs = min(float64(r.Rate)*time.Since(r.start).Seconds(), float64(len(r.crowd)*r.venue.Shards*book.MaxRememberedClOrdIDs))
+	}
+	return u, err
+}
+
+func (r *run) judgeUsage(usage map[string][]checker.Usage) {
+	const flat = "The memory, goroutines and descriptors of the nodes that were never ended stayed flat"
+	if len(usage[spared[0]]) < checker.MinSamples {
+		r.verdicts.Skip(flat, "the soak was too short")
+		return
+	}
+	var breaches []checker.Breach
+	for _, name := range spared {
+		for _, trend := range checker.Trends(usage[name]) {
+			node := title(r.cluster.Node(name))
+			if r.note("%s: %s", node, trend); trend.Rises() {
+				breaches = append(breaches, checker.Breach{Rule: checker.Leak, Where: node, Detail: trend.String()})
+			}
+		}
+	}
+	r.verdicts.Check(flat, breaches)
+}
+
+func verify(ctx context.Context, r *run) error {
+	p, err := r.Binary.Start(r.cluster.Venue, "audit", "verify", "--config", r.cluster.ConfigFile)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = p.Kill() }() // it has ended, unless time ran out
+	if err := p.Expect(ctx, 0, "No fault was found", "Reconciled"); err != nil {
+		return err
+	}
+	r.say("\n%s", p.Output())
+	return nil
+}
