@@ -32,7 +32,7 @@ lint: $(LINT)
 	go vet -tags cluster ./...
 	$(LINT) run
 
-bench: ## Beside the QuickFIX C++ baseline; needs Linux, g++, libquickfix-dev and iproute2
+bench: ## Beside the QuickFIX C++ and QuickFIX/J baselines; needs Linux, g++, libquickfix-dev, iproute2, JDK 17 and Maven
 	go run ./test/bench $(BENCH)
 
 bench-failover: build ## Every drill at 10,000 requests/s, against its target; DRILL names some; needs Java 17 and Maven
