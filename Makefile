@@ -2,7 +2,7 @@ LINT_VERSION := v2.15.0
 LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
-.PHONY: run build install dist test test-cluster sim lint bench cluster bench-failover
+.PHONY: run build install dist test test-cluster sim lint bench cluster bench-failover soak
 
 run: ## Start the venue: ./fixvenue.yaml if there is one, else the demo with its simulated traders
 	go run ./cmd/fixvenue up $(if $(wildcard fixvenue.yaml),,--demo)
@@ -38,6 +38,10 @@ bench: ## Beside the QuickFIX C++ and QuickFIX/J baselines; needs Linux, g++, li
 bench-failover: build ## Every drill at 10,000 requests/s, against its target; DRILL names some; needs Java 17 and Maven
 	@mkdir -p .cache
 	./fixvenue drill --rate 10000 --warm-up 30s --report .cache/bench-failover $(DRILL)
+
+soak: build ## Twenty minutes of random faults on real Kafka and etcd; SOAK adds flags, such as --for 5m; needs Java 17 and Maven
+	@mkdir -p .cache
+	./fixvenue drill soak --report .cache/soak $(SOAK)
 
 $(LINT):
 	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
