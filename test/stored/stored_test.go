@@ -88,7 +88,7 @@ func (r rig) checkStreams(log sequencer.Log) {
 }
 
 func (r rig) load(log sequencer.Log, topic sequencer.Topic, read func(*bufio.Reader) error) {
-	shelf := sequencer.Shelf{Log: log, Stream: sequencer.Stream{Topic: topic}, Logger: slog.New(slog.NewTextHandler(&r.Venue.Log, nil))}
+	shelf := sequencer.Shelf{Log: log, Stream: sequencer.Stream{Topic: topic}, Logger: slog.New(slog.NewTextHandler(&r.Log, nil))}
 	found, err := shelf.Load(r.Context(), func(saved io.Reader) error { return read(bufio.NewReader(saved)) })
 	if r.must(err); !found {
 		r.Fatalf("none of the %s can be read", topic)
@@ -132,7 +132,7 @@ func (r rig) serve() {
 		m.Drop()
 	}
 
-	if r.Stop(); strings.Contains(r.Venue.Log.String(), "passing over") {
+	if r.Stop(); strings.Contains(r.Log.String(), "passing over") {
 		r.Error("a snapshot or a checkpoint was passed over")
 	}
 	r.verify()

@@ -1,15 +1,20 @@
 package stored
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"fixvenue/internal/fixtest"
+	"fixvenue/sequencer"
+	"fixvenue/sequencer/disklog"
 )
 
 // lasting are ALICE's orders that are open on any date, each with the fields that its status must have.
@@ -39,28 +44,16 @@ func (r rig) record() {
 	r.control()
 	alice.SkipTo("150=H")
 
-	// Padding that compresses to nothing fills the log's first file, so that it is closed and has an index.
-	padding := "35=0 5000=" + strings.Repeat("x", 60<<10)
-	for _, name := range []string{"BOB", "CAROL", "KILLED", "COPY"} {
-		for range 280 {
-			members[name].Send(padding)
-		}
-		members[name].Send("35=5")
-		members[name].SkipTo("35=5")
-	}
-	// These bring on a snapshot of each shard and a checkpoint, which then have all of the above.
-	for range 12 {
-		for _, symbol := range []string{"X", "Y"} {
-			for range 20 {
-				alice.Send("35=H 11=none 54=1 55=" + symbol)
-			}
-		}
-		for range 40 {
-			alice.Expect("35=8 150=I")
+	for _, m := range members {
+		if m != alice {
+			m.Drop()
 		}
 	}
-	alice.LogOut()
-	r.Stop()
+	r.windUp(alice)
+	r.closeFirstFile()
+	r.Start()
+	alice.LogOn("")
+	r.windUp(alice)
 
 	dir, key := filepath.Join(r.TempDir(), "venue"), filepath.Join(r.TempDir(), "key")
 	r.fixvenue("audit", "keygen", key)
@@ -72,6 +65,35 @@ func (r rig) record() {
 		os.WriteFile(filepath.Join(dir, digestFile), []byte(r.fixvenue("audit", "digest")), 0o600),
 		os.Rename(key+".pub", filepath.Join(dir, keyFile))))
 	r.pack(dir)
+}
+
+// windUp sends enough to bring on a checkpoint and a snapshot of each shard, and stops the venue.
+func (r rig) windUp(alice *fixtest.Member) {
+	for range 7 {
+		alice.Send(slices.Repeat([]string{"35=H 11=none 54=1 55=X", "35=H 11=none 54=1 55=Y"}, 20)...)
+		for range 40 {
+			alice.Expect("35=8 150=I")
+		}
+	}
+	alice.LogOut()
+	r.Stop()
+}
+
+// closeFirstFile fills the log's first file, so that it gets an index. The filling is the latest checkpoint again, with
+// spaces after its JSON, which compress to nothing.
+func (r rig) closeFirstFile() {
+	log, err := disklog.Open(r.stored("log"), sequencer.Streams(shards))
+	r.must(err)
+	var checkpoint []byte
+	r.load(log, sequencer.Checkpoints, func(saved *bufio.Reader) (err error) {
+		checkpoint, err = io.ReadAll(saved)
+		return err
+	})
+	err = sequencer.Shelf{Log: log, Stream: sequencer.Stream{Topic: sequencer.Checkpoints}}.Save(r.Context(), func(w io.Writer) error {
+		_, err := w.Write(append(checkpoint, bytes.Repeat([]byte(" "), 66<<20)...))
+		return err
+	})
+	r.must(errors.Join(err, log.Close()))
 }
 
 func (r rig) trade(alice, bob, carol *fixtest.Member) {
