@@ -14,8 +14,8 @@ import (
 // Soak names the scenario of random faults.
 const Soak = "soak"
 
-// MaxSoakRequests bounds the checker's memory.
-const MaxSoakRequests = 4_000_000
+// MaxSoakRequests bounds the checker's memory, which is up to 4 KB for each.
+const MaxSoakRequests = 2_000_000
 
 // spared are the nodes that a soak never ends, since a new process shows no leak. They still meet every other fault.
 var spared = []string{"gw1", "a"}
