@@ -68,6 +68,10 @@ func (f *liveFlags) prepare(cmd *cobra.Command, d *drill.Drill) (err error) {
 	// A password may go in clear only if every gateway is on loopback, so the check gets one that is not.
 	farthest := gateways[max(0, slices.IndexFunc(gateways, func(address string) bool { return !config.IsLoopback(address) }))]
 	for i, session := range f.sessions {
+		// Only the file sets a session aside; the client would also take one that an operator has added.
+		if _, err := findSession(d.Venue, session); err != nil {
+			return err
+		}
 		flags := clientFlags{session: session, connect: farthest, tls: f.tls, timeout: time.Second}
 		if f.passwordEnvs != nil {
 			flags.passwordEnv = f.passwordEnvs[i]

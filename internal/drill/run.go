@@ -112,6 +112,7 @@ func (r *run) traders() []trader.Config {
 		c.Rate, c.Window, c.Expected = rate, max(8, rate/2), rate*int(span.Seconds())
 		c.Varied = r.Stage != Live
 		if r.scenario.Members == Isolated && i < sparedTraders {
+			c.Varied = false // a mass cancel would wait for the dead shard
 			c.Instruments = slices.DeleteFunc(slices.Clone(c.Instruments), func(in config.Instrument) bool { return in.Shard != 0 })
 		}
 	}
