@@ -88,7 +88,8 @@ func (r *rehearsal) apply(cmd book.Command) {
 }
 
 func TestEveryInstrumentTradesWithinItsRules(t *testing.T) {
-	instruments := append(config.Demo().Instruments,
+	instruments := config.Demo().Instruments
+	instruments = append(instruments,
 		config.Instrument{Symbol: "DUST", Tick: 1, Lot: 1},
 		config.Instrument{Symbol: "HUGE", Tick: 1000 * decimal.One, Lot: 100 * decimal.One},
 		config.Instrument{Symbol: "RULED", Tick: decimal.One / 100, Lot: decimal.One, Rules: book.Rules{
