@@ -1,11 +1,18 @@
 package book
 
-import "math"
+import (
+	"math"
+	"time"
+)
 
 // MaxLookAhead is how many resting orders may count towards a stop order's FOK or MinQty, where an instrument's Rules
 // or self-trade prevention could stop it short. One trade can trigger any number of stops, and each might otherwise
 // read the whole book and trade nothing.
 const MaxLookAhead = 1000
+
+// ShortSight is how long the same holds for a session's other orders, once one has fallen short with more than
+// MaxLookAhead within its reach. Each of those could read the whole book for nothing too.
+const ShortSight = time.Second
 
 // enough reports whether an order can trade its FOK or MinQty at once.
 func (m *Market) enough(o *order, opposite *ladder, limit rank) bool {
@@ -13,11 +20,25 @@ func (m *Market) enough(o *order, opposite *ladder, limit rank) bool {
 	if need <= 0 {
 		return true
 	}
-	hindered := in.HaltMove > 0 || m.selfTrade(o) != 0
-	if o.ordType.stops() && (hindered || in.Collar > 0 || in.MaxValue > 0) {
+	s, stop, hindered := m.owner(o), o.ordType.stops(), in.HaltMove > 0 || m.selfTrade(o) != 0
+	switch {
+	case stop && (hindered || in.Collar > 0 || in.MaxValue > 0), !stop && m.time < s.shortSightEnds:
 		return m.rehearse(o, need, opposite, limit, MaxLookAhead)
+	case opposite.offers(need, limit) && (!hindered || m.rehearse(o, need, opposite, limit, math.MaxInt)):
+		return true
+	case !stop && opposite.crowded(limit):
+		s.shortSightEnds = m.time.add(ShortSight)
 	}
-	return opposite.offers(need, limit) && (!hindered || m.rehearse(o, need, opposite, limit, math.MaxInt))
+	return false
+}
+
+// crowded reports whether more than MaxLookAhead orders rest within the limit.
+func (d *ladder) crowded(limit rank) bool {
+	orders := 0
+	for l := d.best; l.rank <= limit && orders <= MaxLookAhead; l = l.behind {
+		orders += int(l.orders)
+	}
+	return orders > MaxLookAhead
 }
 
 // leastFill is how much of an order must trade at once for any of it to. An order that has traded has met its MinQty.

@@ -22,7 +22,7 @@ type Image struct {
 // A snapshot is the magic, the version, and then checksummed blocks of tagged records.
 const (
 	snapshotMagic   = "fixvenue book\n"
-	snapshotVersion = 2
+	snapshotVersion = 3
 )
 
 // The records, in the order of their first appearance. Those after a session's are that session's.

@@ -82,6 +82,7 @@ func writeStanding(w *blocks.Writer, s *session) {
 	w.Bool(s.cancelOnDisconnect)
 	w.Uint(uint64(s.graceEnds))
 	w.Bool(s.killed)
+	writeUints(w, uint64(s.statusPaid), uint64(s.shortSightEnds))
 	w.EndRecord()
 }
 
@@ -95,6 +96,7 @@ func (rs *restorer) readStanding() error {
 	s.standing = standing{
 		Terms:              Terms{Grace: time.Duration(in.Uint()), OpenOrders: int64(in.Uint()), DefaultSelfTrade: SelfTrade(in.Byte())},
 		cancelOnDisconnect: in.Bool(), graceEnds: Time(in.Uint()), killed: in.Bool(),
+		statusPaid: Time(in.Uint()), shortSightEnds: Time(in.Uint()),
 	}
 	rs.enforce(s)
 	return nil

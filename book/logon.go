@@ -6,12 +6,16 @@ import (
 	"slices"
 )
 
-// standing is what a session's Logons and the operators have decided about it.
+// standing is what a session's Logons, its requests and the operators have decided about it.
 type standing struct {
 	Terms
 	cancelOnDisconnect bool
 	graceEnds          Time // zero unless cancel on disconnect is waiting for a Logon
 	killed             bool // by name; its firm may be killed too
+
+	// These ration the requests that read many orders and change none, and so could be repeated without end.
+	statusPaid     Time // when its mass status reports so far are paid for
+	shortSightEnds Time
 }
 
 // logon starts with an event for nobody, so that a session's firm never changes within a run of its events.

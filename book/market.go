@@ -29,7 +29,9 @@ type Market struct {
 	seq       SeqNum
 	time      Time
 	out       []Event
-	triggered []store.Ref // stop orders, in the order in which they are to run
+	take      func([]Event) // nil unless it is a Stream
+	batch     []Event       // for Streams
+	triggered []store.Ref   // stop orders, in the order in which they are to run
 	changes   []levelChange
 }
 
@@ -84,6 +86,7 @@ func NewBounded(shard int, bounds Bounds) *Market {
 // A refusal is an event, so that every replica refuses alike.
 func (m *Market) Apply(cmd *Command, out []Event) []Event {
 	m.seq, m.time, m.out = cmd.Seq, cmd.Time, out
+	before := m.lastEvent
 	switch cmd.Kind {
 	case NewOrder, Cancel, Replace:
 		m.request(cmd)
@@ -109,11 +112,25 @@ func (m *Market) Apply(cmd *Command, out []Event) []Event {
 	if len(m.changes) > 0 {
 		m.publishLevels()
 	}
-	if len(m.out) == len(out) {
+	if m.lastEvent == before {
 		m.emit(Noted)
 	}
 	out, m.out = m.out, nil
 	return out
+}
+
+// MaxBatch is the most events that Stream holds at once.
+const MaxBatch = 256
+
+// Stream is Apply in bounded memory, for a command can cause millions of events. It passes them to take in batches,
+// each valid only during that call. take must not use the market, which is in the middle of the command.
+func (m *Market) Stream(cmd *Command, take func([]Event)) {
+	if m.batch == nil {
+		m.batch = make([]Event, 0, MaxBatch)
+	}
+	m.take = take
+	take(m.Apply(cmd, m.batch))
+	m.take = nil
 }
 
 // Events is the number of the last event.
@@ -125,7 +142,12 @@ func (m *Market) Size() int { return m.orders.Len() }
 // emit appends an event for the caller to fill in before the next emit.
 func (m *Market) emit(kind EventKind) *Event {
 	n := len(m.out)
-	if n == cap(m.out) {
+	switch {
+	case n < cap(m.out):
+	case m.take != nil:
+		m.take(m.out)
+		n = 0
+	default:
 		m.out = slices.Grow(m.out, n+1)
 	}
 	m.out = m.out[:n+1]

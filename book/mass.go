@@ -1,6 +1,15 @@
 package book
 
-import "cmp"
+import (
+	"cmp"
+	"time"
+)
+
+// Each report of a mass status costs its session StatusCost. One that owes more than StatusCredit is refused.
+const (
+	StatusCost   = 100 * time.Microsecond
+	StatusCredit = 10 * time.Second
+)
 
 // massCancel remembers its ClOrdID, so that a copy cannot cancel orders that came after the original.
 func (m *Market) massCancel(cmd *Command) {
@@ -27,11 +36,16 @@ func (m *Market) massCancel(cmd *Command) {
 
 func (m *Market) massStatus(cmd *Command) {
 	s := m.session(cmd.Session)
+	if s.statusPaid > m.time.add(StatusCredit) {
+		m.answerMass(MassReported, s, cmd).Reason = Throttled
+		return
+	}
 	orders, reason := m.scope(s, cmd)
 	if len(orders) == 0 {
 		m.answerMass(MassReported, s, cmd).Reason = reason
 		return
 	}
+	s.statusPaid = max(s.statusPaid, m.time).add(time.Duration(len(orders)) * StatusCost)
 	var e *Event
 	for _, held := range orders {
 		e = m.report(StatusReported, m.orders.At(held.ref))

@@ -41,7 +41,13 @@ func (p *pair) apply(cmd book.Command) []book.Event {
 	if cmd.Kind >= book.NewOrder && cmd.Kind <= book.Status || cmd.Kind == book.MassCancel || cmd.Kind == book.MassStatus {
 		cmd.Request, wantAnswers = book.RequestID{Resets: 1, MsgSeqNum: uint64(p.seq)}, 1
 	}
-	got, want := detach(p.market.Apply(&cmd, nil)), detach(p.reference.Apply(&cmd, nil))
+	var got []book.Event
+	p.market.Stream(&cmd, func(batch []book.Event) {
+		if got = append(got, detach(batch)...); len(batch) > book.MaxBatch {
+			p.t.Fatalf("a batch of %d events", len(batch))
+		}
+	})
+	want := detach(p.reference.Apply(&cmd, nil))
 	if !reflect.DeepEqual(got, want) {
 		p.t.Fatalf("command %+v (-reference +book):\n%s", cmd, cmp.Diff(want, got))
 	}

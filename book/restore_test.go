@@ -11,7 +11,7 @@ import (
 	"fixvenue/book/internal/blocks"
 )
 
-const preamble = "fixvenue book\n\x02"
+const preamble = "fixvenue book\n\x03"
 
 // sample is a small snapshot with every kind of record.
 func sample(t testing.TB) []byte {
@@ -48,7 +48,7 @@ func TestRestoreSaysWhatIsWrong(t *testing.T) {
 	for want, data := range map[string][]byte{
 		"read its version: EOF":                                nil,
 		`it starts with "something else", so it is not one`:    []byte("something else entirely"),
-		"format version 1, and this release reads only 2":      []byte("fixvenue book\n\x01"),
+		"format version 1, and this release reads only 3":      []byte("fixvenue book\n\x01"),
 		"block at byte 0: unexpected EOF":                      []byte(preamble + "\xff\xff\xff\xff"),
 		"block at byte 0: wrong checksum":                      bytes.Replace(good, []byte("\x01X"), []byte("\x01Y"), 1),
 		"no header":                                            seal(nil),

@@ -15,6 +15,9 @@ type levelChange struct {
 	before, after Level
 }
 
+// keptChanges is the most of them for which room is kept between commands.
+const keptChanges = 4096
+
 func (l *listing) watched() bool { return l.watchEnds != 0 }
 
 // watch answers a Watch or a RenewWatch. One that has nothing to watch gets Unwatched.
@@ -82,7 +85,9 @@ func (m *Market) publishLevels() {
 			m.emitLevel(c.ladder, c.after)
 		}
 	}
-	m.changes = m.changes[:0]
+	if m.changes = m.changes[:0]; cap(m.changes) > keptChanges {
+		m.changes = nil
+	}
 }
 
 func (m *Market) emitLevel(d *ladder, l Level) {

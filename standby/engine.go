@@ -32,7 +32,6 @@ type Engine struct {
 	market   *book.Market
 	tapes    tapes
 	commands sequencer.CommandReader
-	events   []book.Event
 	encoded  record.Items
 	unsaved  int // the cost of replaying what came after the last snapshot
 

@@ -17,8 +17,6 @@ const (
 	maxBacklog = 32 << 20
 	// maxPiece is how many bytes of events are handed over at once, so that a large command spans records.
 	maxPiece = 128 << 10
-	// keptEvents is the largest scratch slice kept after a command that caused many events.
-	keptEvents = 4096
 	// eventsPerCommand is how many events cost as much to replay as one more command.
 	eventsPerCommand = 8
 )
@@ -32,9 +30,16 @@ func (e *Engine) match(ctx context.Context) error {
 		}
 	}
 	var stopped error
+	number := e.market.Events()
+	take := func(events []book.Event) {
+		for i := 0; i < len(events) && stopped == nil; i++ {
+			number++
+			stopped = e.encode(ctx, &events[i], number)
+		}
+	}
 	apply := func(cmd *book.Command) {
 		if stopped == nil {
-			stopped = e.apply(ctx, cmd)
+			e.apply(cmd, take)
 		}
 	}
 	return sequencer.Follow(ctx, e.Log, e.stream(sequencer.Commands), e.commands.Next, sequencer.Forever, func(rec sequencer.Record) error {
@@ -61,25 +66,10 @@ func (e *Engine) match(ctx context.Context) error {
 	})
 }
 
-func (e *Engine) apply(ctx context.Context, cmd *book.Command) error {
-	number := e.market.Events()
-	e.events = e.market.Apply(cmd, e.events[:0])
-	for i := range e.events {
-		ev := &e.events[i]
-		if ev.Kind == book.Traded && ev.Maker || ev.Kind == book.Busted {
-			e.tapes.note(ev)
-		}
-		number++
-		if e.encoded = record.AppendEvent(e.encoded, ev); len(e.encoded) >= maxPiece {
-			if err := e.handOver(ctx, number); err != nil {
-				return err
-			}
-		}
-	}
-	e.unsaved += 1 + len(e.events)/eventsPerCommand
-	if cap(e.events) > keptEvents {
-		e.events = nil
-	}
+func (e *Engine) apply(cmd *book.Command, take func([]book.Event)) {
+	before := e.market.Events()
+	e.market.Stream(cmd, take)
+	e.unsaved += 1 + int(e.market.Events()-before)/eventsPerCommand
 	switch {
 	case cmd.Kind != book.Probe:
 	case len(cmd.Memo) > 0:
@@ -87,7 +77,16 @@ func (e *Engine) apply(ctx context.Context, cmd *book.Command) error {
 	default:
 		e.noteProbe(cmd)
 	}
-	return nil
+}
+
+func (e *Engine) encode(ctx context.Context, ev *book.Event, number book.EventNum) error {
+	if ev.Kind == book.Traded && ev.Maker || ev.Kind == book.Busted {
+		e.tapes.note(ev)
+	}
+	if e.encoded = record.AppendEvent(e.encoded, ev); len(e.encoded) < maxPiece {
+		return nil
+	}
+	return e.handOver(ctx, number)
 }
 
 // handOver moves the encoded events, which end at last, to the backlog, and waits while that is full. Waiting here

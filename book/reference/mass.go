@@ -22,6 +22,12 @@ func (m *Market) mass(s *session) {
 		return answer.Reason != 0 || len(c.Symbol) > 0 && !bytes.Equal(c.Symbol, o.Symbol) || c.Side != 0 && directions[c.Side] != directions[o.Side]
 	})
 	if c.Kind == book.MassStatus {
+		if s.statusPaid-c.Time > book.Time(book.StatusCredit) {
+			orders, answer.Reason = nil, book.Throttled
+		}
+		for range orders {
+			s.statusPaid = max(s.statusPaid, c.Time) + book.Time(book.StatusCost)
+		}
 		m.massStatus(orders, answer)
 		return
 	}

@@ -25,6 +25,13 @@ func (m *Market) execute(o *order) {
 	var stopped book.Reason
 	if o.CumQty == 0 && !m.enough(o, min(o.MinQty, o.Qty)) || o.TimeInForce == book.FOK && !m.enough(o, o.Qty) {
 		stopped = book.NoLiquidity
+		makers := o.makersAmong(in.resting)
+		if end := slices.IndexFunc(makers, func(maker *order) bool { return barrier(maker.Price) != 0 }); end >= 0 {
+			makers = makers[:end]
+		}
+		if len(makers) > book.MaxLookAhead && !isStop(o.OrdType) && !m.shortSighted(o) {
+			m.sessions[string(o.Session)].fellShort = new(m.cmd.Time)
+		}
 	}
 	for stopped == 0 && o.LeavesQty > 0 {
 		makers := o.makersAmong(in.resting)
@@ -83,6 +90,14 @@ func (o *order) makersAmong(resting []*order) []*order {
 	return makers
 }
 
+func (m *Market) shortSighted(o *order) bool {
+	if in := m.instruments[string(o.Symbol)]; isStop(o.OrdType) {
+		return in.Collar != 0 || in.MaxValue != 0 || in.HaltMove != 0 || m.prevention(o, o) != 0
+	}
+	since := m.sessions[string(o.Session)].fellShort
+	return since != nil && m.cmd.Time-*since < book.Time(book.ShortSight)
+}
+
 // enough plays an order's arrival on copies, a slice at a time, to see whether it would trade qty.
 func (m *Market) enough(o *order, qty book.Qty) bool {
 	if qty == 0 {
@@ -90,7 +105,7 @@ func (m *Market) enough(o *order, qty book.Qty) bool {
 	}
 	in := m.instruments[string(o.Symbol)]
 	barrier, history, seen := in.barrier(o), slices.Clone(in.history), map[book.OrderID]bool{}
-	shortSighted := isStop(o.OrdType) && (in.Collar != 0 || in.MaxValue != 0 || in.HaltMove != 0 || m.prevention(o, o) != 0)
+	shortSighted := m.shortSighted(o)
 	var queue []*order
 	for _, maker := range o.makersAmong(in.resting) {
 		queue = append(queue, &order{Event: maker.Event, shown: maker.shown})

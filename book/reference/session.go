@@ -12,6 +12,8 @@ type session struct {
 	cancelOnDisconnect bool
 	away               bool // and its grace is running
 	leftAt             book.Time
+	statusPaid         book.Time
+	fellShort          *book.Time // when an order last did so after a long look
 
 	open    []*order        // oldest first
 	used    map[string]*use // by ClOrdID
