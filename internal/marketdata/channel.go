@@ -1,10 +1,6 @@
 package marketdata
 
-import (
-	"slices"
-
-	"fixvenue/spec/fix"
-)
+import "fixvenue/spec/fix"
 
 // channel is one view of an instrument, and its latest updates. Each subscription has its own place in them.
 type channel struct {
@@ -15,7 +11,7 @@ type channel struct {
 	shown  [2][]fix.Level // if the view has a depth
 	frames []frame
 	next   uint64 // the number of the frame after them; zero is no frame's
-	size   int
+	owing  int    // how many subscriptions have yet to send some of them
 }
 
 // view is what a subscriber wants of an instrument.
@@ -33,6 +29,8 @@ const (
 	maxFrame = 32 << 10
 	// maxBacklog is how many bytes a subscription may fall behind before it is given a snapshot instead.
 	maxBacklog = 1 << 20
+	// maxOwed is the same for all of a subscriber's together.
+	maxOwed = 16 << 20
 	// frameOverhead is about what a message adds to its entries.
 	frameOverhead = 100
 )
@@ -42,9 +40,6 @@ func (m *mirror) channel(v view) *channel {
 	if c == nil {
 		c = &channel{view: v, mirror: m, subscriptions: map[*subscription]struct{}{}, next: 1}
 		m.channels[v] = c
-		if v.depth > 0 {
-			c.shown = c.levels()
-		}
 	}
 	return c
 }
@@ -60,11 +55,17 @@ func (c *channel) levels() (levels [2][]fix.Level) {
 
 // publish adds the frames for what has changed in the mirror, and reports whether there is anything to read.
 func (c *channel) publish() bool {
-	m, changes := c.mirror, c.changes()
-	if m.reloaded {
-		c.frames, c.size, c.next = nil, 0, c.next+1
-		return true
+	m, following := c.mirror, false
+	for sub := range c.subscriptions {
+		if m.reloaded {
+			sub.skipTo(0)
+		}
+		following = following || sub.next != 0
 	}
+	if !following {
+		return m.reloaded // each waits for a snapshot, so an update would be work for nobody
+	}
+	changes := c.changes()
 	var trades []news
 	if c.trades {
 		trades = m.trades
@@ -78,25 +79,31 @@ func (c *channel) publish() bool {
 	} else {
 		frames = increments(m.symbol, trades, changes)
 	}
-	// The newest frames are kept whatever their size, so that a reader that keeps up misses nothing.
-	for unread := c.unread(); c.size > maxBacklog || len(c.frames) > unread; {
-		c.size -= frameOverhead + len(c.frames[0].run)
-		c.frames[0], c.frames = frame{}, c.frames[1:]
-	}
-	for _, f := range frames {
-		c.frames, c.size, c.next = append(c.frames, f), c.size+frameOverhead+len(f.run), c.next+1
-	}
+	c.add(frames)
 	return true
 }
 
-// unread is how many frames the slowest subscription has yet to send, of those that can still catch up.
-func (c *channel) unread() (most int) {
+// add keeps the newest frames whatever their size, so that a reader that keeps up misses nothing.
+func (c *channel) add(frames []frame) {
+	size := 0
+	for _, f := range frames {
+		size += frameOverhead + len(f.run)
+	}
+	oldest := c.next
 	for sub := range c.subscriptions {
-		if behind := c.next - sub.next; behind <= uint64(len(c.frames)) {
-			most = max(most, int(behind))
+		if sub.owed > maxBacklog || sub.owed > 0 && sub.subscriber.owed > maxOwed {
+			sub.skipTo(0)
+		}
+		if sub.next != 0 {
+			sub.owe(size)
+			oldest = min(oldest, sub.next)
 		}
 	}
-	return most
+	sent := len(c.frames) - int(c.next-oldest)
+	clear(c.frames[:sent])
+	if c.frames, c.next = append(c.frames[sent:], frames...), c.next+uint64(len(frames)); c.owing == 0 {
+		c.frames = nil
+	}
 }
 
 type change struct{ old, now fix.Level }
@@ -132,11 +139,5 @@ func (c *channel) changes() (changes []change) {
 	return changes
 }
 
-// since returns the frames from a number on, unless they are gone.
-func (c *channel) since(number uint64) ([]frame, bool) {
-	first := c.next - uint64(len(c.frames))
-	if number < first {
-		return nil, false
-	}
-	return slices.Clone(c.frames[number-first:]), true
-}
+// since returns the frames from a number on.
+func (c *channel) since(number uint64) []frame { return c.frames[len(c.frames)-int(c.next-number):] }

@@ -77,7 +77,7 @@ func (d *Desk) Run(ctx context.Context) {
 			d.renew()
 		case <-d.work:
 			d.inboxMu.Lock()
-			batch, d.inbox = d.inbox, batch[:0]
+			batch, d.inbox = d.inbox, reuse(batch)
 			d.inboxMu.Unlock()
 			start := time.Now()
 			woken := d.publish(batch)
@@ -152,6 +152,10 @@ func (d *Desk) mirror(symbol string) *mirror {
 		d.mirrors[symbol] = m
 		d.source.Watch(book.Watch, symbol)
 	}
+	if m.ageing { // it could lapse before the next renewal, and the trades until the next Watch would be lost
+		m.ageing = false
+		d.source.Watch(book.RenewWatch, symbol)
+	}
 	return m
 }
 
@@ -168,7 +172,7 @@ func (d *Desk) renew() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for symbol, m := range d.mirrors {
-		if len(m.channels) > 0 {
+		if m.ageing = len(m.channels) == 0; !m.ageing {
 			d.source.Watch(book.RenewWatch, symbol)
 		}
 	}

@@ -14,6 +14,8 @@ type mirror struct {
 	sides    [2]*redblacktree.Tree // bids and offers: a *fix.Level by rank, best first
 	missing  int64                 // how many levels of the book's snapshot have yet to come
 	channels map[view]*channel
+	top      [2][]fix.Level // the best levels, for all views to share; nil once one has changed
+	ageing   bool           // its Watch was left out of the last renewal
 
 	// Since the last update.
 	changed  bool
@@ -54,7 +56,7 @@ func rankOf(l fix.Level) int64 { return int64(l.Price) * int64(2*sideOf(l)-1) }
 func (m *mirror) apply(n *news) {
 	switch {
 	case n.kind == book.Watched && !m.whole():
-		m.missing, m.reloaded = n.level.Orders, true
+		m.missing, m.reloaded, m.top = n.level.Orders, true, [2][]fix.Level{}
 		m.sides[0].Clear()
 		m.sides[1].Clear()
 	case n.kind == book.Watched || m.missing == unasked:
@@ -74,6 +76,7 @@ func (m *mirror) apply(n *news) {
 // set returns the level as it was. One with no quantity is not in the book.
 func (m *mirror) set(l fix.Level) (old fix.Level) {
 	tree := m.sides[sideOf(l)]
+	m.top[sideOf(l)] = nil
 	found, ok := tree.Get(rankOf(l))
 	if !ok {
 		if l.Qty > 0 {
@@ -98,10 +101,20 @@ func (m *mirror) now(l fix.Level) fix.Level {
 
 func emptied(l fix.Level) fix.Level { return fix.Level{Side: l.Side, Price: l.Price} }
 
-// best returns up to depth levels of a side, or with no depth all of them.
-func (m *mirror) best(side, depth int) (levels []fix.Level) {
-	for it := m.sides[side].Iterator(); (depth == 0 || len(levels) < depth) && it.Next(); {
+// best returns up to depth levels of a side, or with no depth all of them. They never change.
+func (m *mirror) best(side, depth int) []fix.Level {
+	if size := m.sides[side].Size(); depth == 0 || depth > size {
+		depth = size
+	}
+	if depth <= len(m.top[side]) {
+		return m.top[side][:depth]
+	}
+	levels := make([]fix.Level, 0, depth)
+	for it := m.sides[side].Iterator(); len(levels) < depth && it.Next(); {
 		levels = append(levels, *it.Value().(*fix.Level))
+	}
+	if depth <= MaxDepth {
+		m.top[side] = levels
 	}
 	return levels
 }
@@ -119,6 +132,19 @@ func (m *mirror) publish(woken map[*Subscriber]struct{}) {
 			}
 		}
 	}
+	if len(m.noted) > keptRoom {
+		m.noted = map[place]struct{}{} // or clearing it would cost as much in every later update
+	}
 	clear(m.noted)
-	m.reloaded, m.trades, m.before = false, m.trades[:0], m.before[:0]
+	m.reloaded, m.trades, m.before = false, reuse(m.trades), reuse(m.before)
+}
+
+// keptRoom is the most items for which room is kept after a flood.
+const keptRoom = 1 << 14
+
+func reuse[T any](items []T) []T {
+	if cap(items) > keptRoom {
+		return nil
+	}
+	return items[:0]
 }

@@ -28,6 +28,7 @@ type Subscriber struct {
 
 	// These are under the desk's lock.
 	alerted       []*subscription // those that may have something to send, in turn
+	owed          int             // the sum over its subscriptions
 	statesChanged bool
 }
 

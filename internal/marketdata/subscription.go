@@ -12,7 +12,8 @@ type subscription struct {
 	channel    *channel // nil once it has ended
 	id         string
 	once       bool   // it ends with its snapshot
-	next       uint64 // the frame to send next; zero until its snapshot
+	next       uint64 // the frame to send next; zero while it waits for a snapshot
+	owed       int    // the size of the frames from there on
 	alerted    bool
 }
 
@@ -67,6 +68,7 @@ func (s *Subscriber) cancel(id string) {
 
 func (sub *subscription) end() {
 	s, c := sub.subscriber, sub.channel
+	sub.skipTo(0)
 	if delete(c.subscriptions, sub); len(c.subscriptions) == 0 {
 		delete(c.mirror.channels, c.view)
 	}
@@ -74,6 +76,23 @@ func (sub *subscription) end() {
 		s.bySymbol[c.mirror.symbol]--
 	}
 	sub.channel = nil
+}
+
+func (sub *subscription) owe(size int) {
+	if sub.owed == 0 {
+		sub.channel.owing++
+	}
+	sub.owed, sub.subscriber.owed = sub.owed+size, sub.subscriber.owed+size
+}
+
+// skipTo leaves a subscription owing nothing. The frames go with the last one that needed them.
+func (sub *subscription) skipTo(next uint64) {
+	if c := sub.channel; sub.owed > 0 {
+		if c.owing--; c.owing == 0 {
+			c.frames = nil
+		}
+	}
+	sub.next, sub.owed, sub.subscriber.owed = next, 0, sub.subscriber.owed-sub.owed
 }
 
 func (sub *subscription) alert() {
@@ -93,9 +112,11 @@ func (s *Subscriber) update() (batch Batch, more bool) {
 		if c == nil || !c.mirror.whole() {
 			continue
 		}
-		frames, kept := c.since(sub.next)
-		if sub.next = c.next; !kept {
+		if sub.next == 0 {
 			levels := c.levels()
+			if sub.next = c.next; c.depth > 0 {
+				c.shown = levels
+			}
 			if sub.once {
 				s.finish(sub)
 			}
@@ -106,10 +127,11 @@ func (s *Subscriber) update() (batch Batch, more bool) {
 			batch.Costly = true
 			return batch, true
 		}
-		for _, f := range frames {
-			batch.Messages, size = append(batch.Messages, f.message(sub.id, c.mirror.symbol)), size+frameOverhead+len(f.run)
+		for _, f := range c.since(sub.next) {
+			batch.Messages = append(batch.Messages, f.message(sub.id, c.mirror.symbol))
 		}
-		batch.Costly = batch.Costly || c.fullRefresh
+		size, batch.Costly = size+sub.owed, batch.Costly || c.fullRefresh
+		sub.skipTo(c.next)
 	}
 	defer s.desk.mu.Unlock()
 	return batch, len(s.alerted) > 0
