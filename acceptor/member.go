@@ -113,7 +113,7 @@ func (m *member) connect(ctx, stop context.Context, sock *socket, logon *input) 
 	var line *session.Line
 	err := errChanged
 	if m.tenure.Err() == nil && m.limits != nil {
-		line, err = m.line(stop, sock, logon.msg.Logon.Reset)
+		line, err = m.line(stop, sock, logon)
 	}
 	if err != nil {
 		m.serving.Unlock()

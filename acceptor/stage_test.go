@@ -60,6 +60,7 @@ func (s script) play(t *testing.T) {
 	}
 	place = "the end"
 	st.finish()
+	st.venue.ExpectWhole()
 }
 
 func (st *stage) act(l line) {

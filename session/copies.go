@@ -3,6 +3,7 @@ package session
 import (
 	"fixvenue/book"
 	"fixvenue/config"
+	"fixvenue/spec/fix"
 	"fixvenue/spec/record"
 )
 
@@ -11,27 +12,30 @@ import (
 // It does not wait, since this gateway's later orders follow it to the same shards.
 func (k *Keeper) Copy(sessions []config.Session) {
 	for shard, f := range k.feeds {
-		known := f.copied()
-		for _, s := range sessions {
-			if firm := CopyOf(s); known[s.CompID] != firm {
-				cmd := book.Command{Kind: book.Copy, Time: Now(), Control: &book.Control{Target: s.CompID, Firm: firm}}
-				k.sequencers[shard].Submit(record.AppendCommand(nil, &cmd))
-			}
+		for _, s := range f.toCopy(sessions) {
+			cmd := book.Command{Kind: book.Copy, Time: Now(), Control: &book.Control{Target: s.CompID, Firm: CopyOf(s)}}
+			k.sequencers[shard].Submit(record.AppendCommand(nil, &cmd))
 		}
 	}
 }
 
-// copied returns each drop-copy session's firm.
-func (f *feed) copied() map[string]string {
+// toCopy returns the sessions that the shard must be told of. What it knows is no guide to one that this gateway has
+// told it of before, since that command may still be on its way.
+func (f *feed) toCopy(sessions []config.Session) (news []config.Session) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	firms := map[string]string{}
-	for firm, sessions := range f.Copies {
-		for _, compID := range sessions {
-			firms[compID] = firm
+	known := map[string]string{}
+	for firm, copies := range f.Copies {
+		for _, compID := range copies {
+			known[compID] = firm
 		}
 	}
-	return firms
+	for _, s := range sessions {
+		if f.toldOf[s.CompID] || known[s.CompID] != CopyOf(s) {
+			f.toldOf[s.CompID], news = true, append(news, s)
+		}
+	}
+	return news
 }
 
 // subscribe makes a session a drop copy of one firm, or of none.
@@ -54,6 +58,12 @@ func (l *Line) appendCopy(wire []byte, seq uint64, ev *book.Event) []byte {
 	}
 	ev.Request = book.RequestID{}
 	return l.encoder.AppendCopy(wire, seq, ev)
+}
+
+// isCopy tells a copy by OnBehalfOfCompID (115), which a session's own reports never have.
+func isCopy(message []byte) bool {
+	msgType := string(fix.MsgType(message))
+	return (msgType == "8" || msgType == "9") && fix.Get(message, 115) != nil
 }
 
 // CopyOf returns the firm whose reports a session is to get, if it is a drop copy.

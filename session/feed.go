@@ -25,6 +25,7 @@ type feed struct {
 	heard    time.Time
 	observer func(*book.Event)
 	event    book.Event
+	toldOf   map[string]bool // the sessions for which this gateway has submitted a Copy
 	feedState
 }
 
@@ -48,7 +49,7 @@ func (r run) firm() []byte {
 }
 
 func newFeed(k *Keeper, shard int) *feed {
-	f := &feed{keeper: k, stream: sequencer.Stream{Topic: sequencer.Events, Shard: shard}}
+	f := &feed{keeper: k, stream: sequencer.Stream{Topic: sequencer.Events, Shard: shard}, toldOf: map[string]bool{}}
 	f.Instruments, f.Copies, f.Mailboxes = map[string]Instrument{}, map[string][]string{}, map[string]*mailbox{}
 	f.advanced.L = &f.mu
 	return f

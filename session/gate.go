@@ -32,7 +32,10 @@ func (l *Line) LogOut(text string) {
 }
 
 func (l *Line) send(message []byte) {
-	if string(fix.MsgType(message)) == "5" {
+	switch string(fix.MsgType(message)) {
+	case "A":
+		l.greet()
+	case "5":
 		if l.loggedOut {
 			return // the member's Logout was the answer to ours, and needs none
 		}

@@ -108,10 +108,13 @@ type member struct {
 	received []byte
 }
 
-func (g *gateway) connect(compID string) *member {
+func (g *gateway) connect(compID string) *member { return g.connectOn(compID, Terms{}) }
+
+func (g *gateway) connectOn(compID string, terms Terms) *member {
 	var err error
+	terms.Encoder, terms.InFlight = fix.NewEncoder(fix.FIX44, "VENUE", compID, fix.Millis), func(int) int { return 1000 }
 	m := &member{gateway: g, pumped: make(chan error, 1)}
-	m.line, err = g.keeper.Connect(g.ctx, compID, Terms{Encoder: fix.NewEncoder(fix.FIX44, "VENUE", compID, fix.Millis), InFlight: func(int) int { return 1000 }})
+	m.line, err = g.keeper.Connect(g.ctx, compID, terms)
 	g.must(err)
 	m.line.SetReporting(true)
 	go func() { m.pumped <- m.line.Pump(g.ctx, m) }()

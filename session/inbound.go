@@ -31,6 +31,7 @@ func (l *Line) Take(in Inbound, cmd *book.Command) bool {
 	if cmd.PossResend && !cancels(cmd) && s.refused.has(cmd.ClOrdID) {
 		cmd.Fault = book.NotProcessed
 	}
+	l.greet()
 	p := &s.position
 	cmd.Time, cmd.Request = in.Time, book.RequestID{Resets: p.Resets + p.Rewinds, MsgSeqNum: in.MsgSeqNum}
 	entry := record.Entry{Kind: record.Taken, Time: in.Time, Resets: cmd.Request.Resets, MsgSeqNum: in.MsgSeqNum, Shard: first, Data: in.Data, Again: in.Again}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"sync"
-	"sync/atomic"
 
 	"fixvenue/book"
 	"fixvenue/internal/wake"
@@ -17,12 +16,15 @@ import (
 type Line struct {
 	session  *Session
 	terms    Terms
-	unbilled atomic.Int64 // bytes charged, less the blocks paid for
 	began    book.Time
 	released wake.Signal // the gate has bytes, or the line has ended
 	mail     wake.Signal // a shard has events for the session
 	cursors  []cursor    // by shard; only the delivering goroutine uses them
 	turn     int         // the shard to look at first
+
+	// charging is held while the budget is asked, since a resend and market data both draw on it.
+	charging sync.Mutex
+	unbilled int // bytes charged, less the blocks paid for
 
 	// numbering is held from reading the next outbound number to using it. It comes before the session's lock.
 	numbering sync.Mutex
@@ -32,6 +34,7 @@ type Line struct {
 
 	// These are under the session's lock.
 	ended     bool
+	greeted   bool      // the books have been told of the line
 	reporting bool      // between a Logon's answer and the next Logon or Logout
 	loggedOut bool      // we have sent a Logout
 	held      int       // bytes drafted and not yet written
@@ -50,7 +53,8 @@ type Terms struct {
 	CancelOnDisconnect bool
 	Trading            *book.Control // the firm and terms to tell the books; nil for a session that does not trade
 	CopyOf             string        // the firm whose reports it gets, if it is a drop copy
-	LastReset          book.Time     // numbers from before this scheduled reset start again
+	Arrived            book.Time     // when its Logon did
+	LastReset          book.Time     // the last scheduled by then; numbers from before it start again
 	Budget             Budget        // nil for none
 }
 
@@ -72,7 +76,8 @@ var ErrEnded = errors.New("the connection has ended")
 func (s *Session) connect(ctx context.Context, terms Terms) (*Line, error) {
 	l := &Line{session: s, terms: terms, began: Now(), encoder: terms.Encoder, released: wake.New(), mail: wake.New()}
 	s.mu.Lock()
-	err := wake.Until(ctx, &s.changed, func() bool { return s.lost != nil || len(s.open.entries) < maxDraft })
+	// A section names one firm, so it must hold nothing of an earlier line's.
+	err := wake.Until(ctx, &s.changed, func() bool { return s.lost != nil || len(s.open.entries) == 0 })
 	p := &s.position
 	due := p.Began < terms.LastReset || p.Began == 0 && p.NextOut == 1
 	if p.NextOut > 1 && p.Dialect != uint8(terms.Dialect) && !terms.Resetting && !due {
@@ -86,16 +91,15 @@ func (s *Session) connect(ctx context.Context, terms Terms) (*Line, error) {
 	if terms.Budget != nil && len(s.position.Spent) > 0 {
 		terms.Budget.Resume(s.position.Spent)
 	}
-	p.Spent, p.Firm = nil, []byte(terms.Firm)
+	if p.Spent = nil; terms.Trading == nil || len(p.Firm) == 0 { // otherwise it changes when the books are told
+		p.Firm = []byte(terms.Firm)
+	}
 	for shard, f := range s.keeper.feeds {
 		l.cursors = append(l.cursors, cursor{line: l, feed: f, box: f.listen(s.name, l.mail), reported: s.position.Cursors[shard].Event})
 	}
 	s.add(&record.Entry{Kind: record.Connected, Time: Now(), Data: []byte(terms.Address)})
 	if due {
-		s.reset()
-	}
-	if terms.Trading != nil || terms.CancelOnDisconnect {
-		s.tellBooks(book.Command{Kind: book.Logon, CancelOnDisconnect: terms.CancelOnDisconnect, Control: terms.Trading})
+		s.reset(terms.Arrived)
 	}
 	if err := s.unlockAndAwait(ctx); err != nil {
 		l.End(err.Error())
@@ -103,6 +107,18 @@ func (s *Session) connect(ctx context.Context, terms Terms) (*Line, error) {
 		return nil, err
 	}
 	return l, nil
+}
+
+// greet tells the books of the line, with the answer to its Logon and before any request. A Logon that is turned down
+// must not count, or an engine that keeps trying would keep its orders past their grace. The caller holds the session's lock.
+func (l *Line) greet() {
+	if l.greeted {
+		return
+	}
+	l.greeted, l.session.position.Firm = true, []byte(l.terms.Firm)
+	if l.terms.Trading != nil || l.terms.CancelOnDisconnect {
+		l.session.tellBooks(book.Command{Kind: book.Logon, CancelOnDisconnect: l.terms.CancelOnDisconnect, Control: l.terms.Trading})
+	}
 }
 
 // End journals the disconnect. Nothing is taken or numbered after it, but what the gate holds may still be written.

@@ -43,8 +43,9 @@ type massAnswers struct {
 	answers []record.Gathering
 }
 
-// settle makes ev the one answer that the member gets, or else an ordinary report, and says if it is worth sending.
-func (m *massAnswers) settle(s *Session, ev *book.Event) (send bool) {
+// settle returns what the member is told of one shard's answer: perhaps an order's status, and after the last shard's
+// the one answer to its request. A refusal never rides on an order's status, where it could be overlooked.
+func (m *massAnswers) settle(s *Session, ev *book.Event) []book.Event {
 	if len(m.answers) == 0 {
 		s.mu.Lock()
 		m.trial = slices.Clone(s.position.Gatherings)
@@ -53,12 +54,17 @@ func (m *massAnswers) settle(s *Session, ev *book.Event) (send bool) {
 	answer := record.Gathering{RequestID: ev.Request, Count: ev.Count, Reason: ev.Reason}
 	m.answers = append(m.answers, answer)
 	sum := gather(&m.trial, answer)
-	if sum.Shards > 0 {
+	var told []book.Event
+	last := *ev
+	if ev.Kind == book.StatusReported && (sum.Shards > 0 || sum.Reason != 0) {
+		last = book.Event{Kind: book.MassReported, Time: ev.Time, ExecID: nextExecID(Now()), Request: ev.Request, StatusReqID: ev.StatusReqID}
 		ev.Request, ev.Count = book.RequestID{}, 0
-		return ev.Kind == book.StatusReported
+		told = append(told, *ev)
 	}
-	ev.Count, ev.Reason = sum.Count, sum.Reason
-	return true
+	if last.Count, last.Reason = sum.Count, sum.Reason; sum.Shards == 0 {
+		told = append(told, last)
+	}
+	return told
 }
 
 func (m *massAnswers) commit(p *record.Position) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"fixvenue/book"
 	"fixvenue/internal/wake"
 	"fixvenue/spec/record"
 )
@@ -18,13 +19,15 @@ func (l *Line) Numbers() (in, out uint64) {
 }
 
 // Reset starts both sequences again at 1. The journal keeps what came before, and reports still owed stay owed.
-func (l *Line) Reset() { l.renumber((*Session).reset) }
+func (l *Line) Reset() { l.renumber(func(s *Session) { s.reset(l.terms.Arrived) }) }
 
-func (s *Session) reset() {
+// reset dates the new sequence. A line's is as old as its Logon, so that the scheduled reset that ends the line is never
+// taken to be done already.
+func (s *Session) reset(began book.Time) {
 	p := &s.position
-	if p.Began = Now(); p.NextIn > 1 || p.NextOut > 1 {
+	if p.Began = began; p.NextIn > 1 || p.NextOut > 1 {
 		p.Resets, p.NextIn, p.NextOut = p.Resets+1, 1, 1
-		s.add(&record.Entry{Kind: record.Reset, Time: p.Began})
+		s.add(&record.Entry{Kind: record.Reset, Time: Now()})
 	}
 }
 
@@ -46,7 +49,7 @@ func (k *Keeper) SetNumbers(ctx context.Context, compID string, in, out uint64, 
 	deed := fmt.Sprintf("set the next numbers from %d in and %d out to %d in and %d out", p.NextIn, p.NextOut, in, out)
 	s.add(&record.Entry{Kind: record.Notice, Time: Now(), Data: notice(operator, deed, comment)})
 	if out < p.NextOut {
-		s.reset()
+		s.reset(Now())
 	}
 	if out > p.NextOut {
 		s.add(&record.Entry{Kind: record.Skipped, Time: Now(), Resets: p.Resets, MsgSeqNum: out})

@@ -55,7 +55,9 @@ func (l *Line) Publish(messages []Message) (count, size int) {
 
 // Charge waits until the session's budget for resends and snapshots covers so many more bytes.
 func (l *Line) Charge(ctx context.Context, bytes int) error {
-	for owed := l.unbilled.Add(int64(bytes)); l.terms.Budget != nil && owed > 0; owed = l.unbilled.Add(-resendBlock) {
+	l.charging.Lock()
+	defer l.charging.Unlock()
+	for l.unbilled += bytes; l.terms.Budget != nil && l.unbilled > 0; l.unbilled -= resendBlock {
 		if err := l.terms.Budget.Resending(ctx); err != nil {
 			return err
 		}

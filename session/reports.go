@@ -98,18 +98,23 @@ func (l *Line) encode(events [][]byte) (t tally, err error) {
 	_, next := l.Numbers()
 	l.encoder.SetTime(time.Now())
 	s, ev, wire := l.session, &l.event, l.scratch[:0]
+	add := func(longer []byte) {
+		if len(longer) > len(wire) {
+			wire, next, t.messages = longer, next+1, t.messages+1
+		}
+	}
 	for _, item := range events {
 		if err := record.DecodeEvent(item, ev); err != nil {
 			return t, err
 		}
-		size, seq := len(wire), next+uint64(t.messages)
 		if !bytes.Equal(ev.Session, s.name) {
-			wire = l.appendCopy(wire, seq, ev)
-		} else if t.count(ev, l.began); !answersMass(ev) || t.mass.settle(s, ev) {
-			wire = l.encoder.AppendReport(wire, seq, ev)
-		}
-		if len(wire) > size {
-			t.messages++
+			add(l.appendCopy(wire, next, ev))
+		} else if t.count(ev, l.began); !answersMass(ev) {
+			add(l.encoder.AppendReport(wire, next, ev))
+		} else {
+			for _, told := range t.mass.settle(s, ev) {
+				add(l.encoder.AppendReport(wire, next, &told))
+			}
 		}
 	}
 	if l.scratch = wire; l.terms.Budget != nil {

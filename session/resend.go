@@ -84,6 +84,7 @@ func (r *resender) section(section *record.Section) error {
 	if err != nil {
 		return err
 	}
+	sameFirm := string(section.Firm) == r.line.terms.Firm // a drop copy that has changed hands has no right to the old firm's reports
 	for _, entry := range sent {
 		if entry.Resets != r.want.from.Resets {
 			continue
@@ -97,7 +98,7 @@ func (r *resender) section(section *record.Section) error {
 			if message, rest = fix.Split(rest); seq != r.next {
 				continue
 			}
-			if worthResending(fix.MsgType(message)) {
+			if worthResending(fix.MsgType(message)) && (sameFirm || !isCopy(message)) {
 				r.fillGap()
 				r.wire = r.line.encoder.AppendResend(r.wire, message)
 				r.unsent++

@@ -57,13 +57,15 @@ func (e *Encoder) appendMassCanceled(dst []byte, ev *book.Event, echo *memo) []b
 	dst = appendChar(appendChar(dst, "530=", scope), "531=", choose(ev.Reason == 0, scope, '0'))
 	switch {
 	case ev.Reason == 0:
-		dst = appendUint(dst, "533=", uint64(ev.Count))
 	case ev.Reason == book.UnsupportedInstruction:
 		dst = appendUint(dst, "532=", 0)
 	case ev.Reason == book.UnknownSymbol:
 		dst = appendUint(dst, "532=", 1)
 	case e.dialect == FIX50SP2: // FIX 4.4 makes the field a char, so its own 99 fails validation
 		dst = appendUint(dst, "532=", 99)
+	}
+	if ev.Reason == 0 || ev.Count > 0 { // one shard may refuse what another has carried out
+		dst = appendUint(dst, "533=", uint64(ev.Count))
 	}
 	if dst = appendText(dst, "55=", ev.Symbol); sideChars[ev.Side].Has(e.dialect) {
 		dst = appendChar(dst, "54=", byte(ev.Side))
