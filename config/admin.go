@@ -1,6 +1,12 @@
 package config
 
-import "crypto/tls"
+import (
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+)
 
 // Admin is the HTTP port.
 type Admin struct {
@@ -32,6 +38,23 @@ const AdminToken = "admin"
 
 const minTokenLength = 16
 
+// CheckToken refuses a token that could be guessed, or that no Authorization header could carry.
+func CheckToken(secret string) error {
+	switch {
+	case len(secret) < minTokenLength:
+		return fmt.Errorf("is shorter than %d bytes; make one with `openssl rand -hex 16`", minTokenLength)
+	case secret != strings.TrimSpace(secret) || strings.ContainsFunc(secret, unicode.IsControl):
+		return errors.New("has a control character, or a space at one end; keep the token alone, in UTF-8")
+	}
+	return nil
+}
+
+func (v value) checkToken(token Password) {
+	if err := CheckToken(token.Clear); token.Clear != "" && err != nil {
+		v.fail("the token in %s %v", token.Env, err)
+	}
+}
+
 func readAdmin(v value, members FIX) Admin {
 	m := v.mapping("listen", "tls", "token_env", "tokens")
 	listen := m.get("listen")
@@ -44,6 +67,9 @@ func readAdmin(v value, members FIX) Admin {
 	names, secrets := unique{}, map[string]bool{}
 	if token := m.get("token_env").passwordFromEnv(); token.Required() {
 		names.claim(m.get("token_env"), AdminToken)
+		if admin.CertFile != "" { // without TLS it is good only on loopback
+			m.get("token_env").checkToken(token)
+		}
 		secrets[token.Clear] = true
 		admin.Tokens = []Token{{Name: AdminToken, Access: Operator, Env: token.Env, Secret: token.Clear}}
 	}
@@ -56,11 +82,7 @@ func readAdmin(v value, members FIX) Admin {
 			Env:    secret.Env, Secret: secret.Clear,
 		}
 		names.claim(t.get("name"), token.Name)
-		switch {
-		case token.Secret == "":
-		case len(token.Secret) < minTokenLength:
-			t.get("token_env").fail("the token in %s is shorter than %d bytes; make one with `openssl rand -hex 16`", token.Env, minTokenLength)
-		case secrets[token.Secret]:
+		if t.get("token_env").checkToken(secret); token.Secret != "" && secrets[token.Secret] {
 			t.get("token_env").fail("the token in %s is also another's; give each its own, so that the journal can say who acted", token.Env)
 		}
 		secrets[token.Secret] = true

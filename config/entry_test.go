@@ -33,6 +33,7 @@ sessions:
 func TestMistakesInControlsScheduleAndTokens(t *testing.T) {
 	t.Setenv("SHORT", "short")
 	t.Setenv("LONG", "sixteen or more bytes")
+	t.Setenv("PADDED", "sixteen or more bytes ")
 	const (
 		instrument = "instruments: [{symbol: A, tick: 1, lot: 10, "
 		session    = "sessions: [{comp_id: B, version: FIX.4.4, "
@@ -56,6 +57,7 @@ func TestMistakesInControlsScheduleAndTokens(t *testing.T) {
 		utc + "sequence_reset: daily, reset_day: sun}":      "for a weekly reset",
 
 		"admin: {tokens: [{name: a, role: operator, token_env: SHORT}]}":                      "shorter than 16",
+		"admin: {tokens: [{name: a, role: operator, token_env: PADDED}]}":                     "a space at one end",
 		"admin: {tokens: [{name: a, token_env: LONG}]}":                                       "role: is missing",
 		"admin: {token_env: LONG, tokens: [{name: a, role: compliance, token_env: LONG}]}":    "also another's",
 		"admin: {token_env: SHORT, tokens: [{name: admin, role: operator, token_env: LONG}]}": "already used",

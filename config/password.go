@@ -41,6 +41,8 @@ func HashPassword(password []byte) (string, error) {
 		return "", fmt.Errorf("the password is longer than %d bytes, which is all that bcrypt reads; choose a shorter one", bcryptLimit)
 	case bytes.IndexByte(password, 1) >= 0:
 		return "", errors.New("the password contains SOH (0x01), which ends a FIX field; choose one without")
+	case bytes.ContainsAny(password, "\x00\r\n"):
+		return "", errors.New("the password contains a line break or NUL; give it alone on one line, in UTF-8")
 	}
 	hash, err := bcrypt.GenerateFromPassword(password, bcrypt.DefaultCost)
 	return string(hash), err

@@ -44,6 +44,9 @@ sessions:
 			t.Error("a pool is not exactly the CA")
 		}
 	})
+	t.Run("a token that can be used from the network must be long", func(t *testing.T) {
+		expectMistakes(t, file, complete("admin: {token_env: TEST_SECRET, tls: {"+pair+"}}"), "1: admin.token_env: … shorter than 16")
+	})
 	t.Run("no files means the system's roots", func(t *testing.T) {
 		for _, setting := range []string{"true", "{}"} {
 			etcd := mustParse(t, complete("etcd: {endpoints: 'https://a:1', tls: "+setting+"}")).Etcd

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"os/user"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -75,7 +76,7 @@ func operatorName() string {
 // adminPort returns the port that the user means, and their token for it.
 func adminPort(cmd *cobra.Command, cfg *config.Venue) (url string, token config.Token, err error) {
 	url = cmp.Or(flagText(cmd, "url"), os.Getenv(urlVariable), admin.URL(cfg.Admin, cfg.Admin.Listen))
-	if token.Secret = os.Getenv(tokenVariable); token.Secret != "" {
+	if token.Secret = strings.TrimSpace(os.Getenv(tokenVariable)); token.Secret != "" {
 		return url, token, nil
 	}
 	token, found := venue.FindToken(cfg)

@@ -11,6 +11,7 @@ import (
 
 	"fixvenue/config"
 	"fixvenue/internal/admission"
+	"fixvenue/internal/control"
 	"fixvenue/internal/operate"
 )
 
@@ -42,10 +43,7 @@ func completeFrom[T any](path string, name func(T) string, inFile func(*config.V
 		if len(args) > 0 {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
-		ctx, cancel := context.WithTimeout(cmd.Root().Context(), completeWait)
-		defer cancel()
-		cmd.SetContext(ctx)
-		things, err := fetch[[]T](cmd, path)
+		things, err := fetchBriefly[[]T](cmd, path)
 		if cfg, cfgErr := loadConfigWithoutSecrets(cmd); err != nil && cfgErr == nil {
 			things = inFile(cfg)
 		}
@@ -57,6 +55,23 @@ func completeFrom[T any](path string, name func(T) string, inFile func(*config.V
 		slices.Sort(names)
 		return slices.Compact(names), cobra.ShellCompDirectiveNoFileComp
 	}
+}
+
+func completeStandbys(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+	status, _ := fetchBriefly[control.Status](cmd, "/status") // with no venue there are none
+	for _, e := range status.Engines {
+		if e.Role == control.Standby && !slices.Contains(names, e.Node) {
+			names = append(names, e.Node)
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+func fetchBriefly[Result any](cmd *cobra.Command, path string) (Result, error) {
+	ctx, cancel := context.WithTimeout(cmd.Root().Context(), completeWait)
+	defer cancel()
+	cmd.SetContext(ctx)
+	return fetch[Result](cmd, path)
 }
 
 func completeFlag(cmd *cobra.Command, flag string, complete cobra.CompletionFunc) {

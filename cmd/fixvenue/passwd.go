@@ -56,6 +56,7 @@ func readNewPassword(cmd *cobra.Command) ([]byte, error) {
 		if err != nil && !errors.Is(err, io.EOF) {
 			return nil, fmt.Errorf("reading the password: %w", err)
 		}
+		line, _, _ = bytes.Cut(line, []byte("\r"))
 		return bytes.TrimPrefix(line, []byte("\ufeff")), nil
 	}
 	password, err := askPassword(cmd, terminal, "Password: ")

@@ -9,7 +9,7 @@ import (
 
 func TestPasswdPrintsAHashThatTheFileTakes(t *testing.T) {
 	longest := strings.Repeat("x", 72)
-	for stdin, password := range map[string]string{"two words \r\nmore": "two words ", "\ufeffpw\n": "pw", longest: longest} {
+	for stdin, password := range map[string]string{"two words \r\nmore": "two words ", "\ufeffpw\n": "pw", "pw\rmore\r": "pw", longest: longest} {
 		venue, err := config.Parse("v.yaml", []byte(config.DemoFile+"    password_hash: "+invoke(t, stdin, "passwd").stdout))
 		if err != nil {
 			t.Fatal(err)
@@ -23,7 +23,7 @@ func TestPasswdPrintsAHashThatTheFileTakes(t *testing.T) {
 
 func TestPasswdRefusals(t *testing.T) {
 	for stdin, want := range map[string]string{
-		"": "empty", "\r\n": "empty", "a\x01b": "SOH", strings.Repeat("x", 73): "72 bytes", strings.Repeat("x", 1<<20): "72 bytes",
+		"": "empty", "\r\n": "empty", "a\x01b": "SOH", "\xff\xfep\x00w\x00\r\x00\n\x00": "UTF-8", strings.Repeat("x", 73): "72 bytes", strings.Repeat("x", 1<<20): "72 bytes",
 	} {
 		invoke(t, stdin, "passwd").failsWith(t, want)
 	}

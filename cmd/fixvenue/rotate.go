@@ -45,5 +45,6 @@ state hash differs. Without --shard it rotates every shard in turn, and stops at
 	})
 	cmd.Flags().IntVar(&shard, "shard", 0, "the `shard` to rotate (default: all)")
 	cmd.Flags().StringVar(&rotation.To, "to", "", "the `node` to make active (default: the standby that lags least)")
+	completeFlag(cmd, "to", completeStandbys)
 	return cmd
 }

@@ -28,6 +28,7 @@ const (
 type route struct {
 	pattern string
 	handle  handler
+	query   string // the parameters that it takes, with spaces between
 	polled  bool
 	wait    time.Duration // by default callWait
 }
@@ -43,7 +44,7 @@ type Terms struct {
 }
 
 var routes = []route{
-	{pattern: "GET /status", polled: true, handle: view(func(c *call) (*control.Status, error) {
+	{pattern: "GET /status", query: "verify", polled: true, handle: view(func(c *call) (*control.Status, error) {
 		verify, err := c.flag("verify")
 		if err != nil {
 			return nil, err
@@ -53,7 +54,7 @@ var routes = []route{
 	{pattern: "POST /rotate", wait: rotateWait, handle: change(func(c *call, r operate.Rotation) (operate.Done, error) { return c.Rotate(c.ctx, r, c.by) })},
 	{pattern: "GET /cutovers", polled: true, handle: view(func(c *call) ([]operate.Cutover, error) { return c.Cutovers(c.ctx) })},
 	{pattern: "GET /alerts", polled: true, handle: view(func(c *call) ([]operate.Alert, error) { return c.Alerts(c.ctx), nil })},
-	{pattern: "GET /stats", polled: true, handle: view(func(c *call) ([]operate.Second, error) {
+	{pattern: "GET /stats", query: "since", polled: true, handle: view(func(c *call) ([]operate.Second, error) {
 		since, err := c.time("since")
 		if err != nil {
 			return nil, err
@@ -64,7 +65,7 @@ var routes = []route{
 	{pattern: "GET /sessions", polled: true, handle: view(func(c *call) ([]operate.Session, error) { return c.Sessions(c.ctx) })},
 	{pattern: "POST /sessions", handle: change(func(c *call, s operate.SessionChange) (operate.Done, error) { return c.AddSession(c.ctx, s, c.by) })},
 	{pattern: "PATCH /sessions/{comp_id}", handle: changeTo("comp_id", (*operate.Panel).ChangeSession)},
-	{pattern: "DELETE /sessions/{comp_id}", handle: act("comp_id", (*operate.Panel).RemoveSession)},
+	{pattern: "DELETE /sessions/{comp_id}", query: "reason", handle: act("comp_id", (*operate.Panel).RemoveSession)},
 	{pattern: "POST /sessions/{comp_id}/disable", handle: act("comp_id", (*operate.Panel).Disable)},
 	{pattern: "POST /sessions/{comp_id}/enable", handle: act("comp_id", (*operate.Panel).Enable)},
 	{pattern: "POST /sessions/{comp_id}/logout", handle: act("comp_id", (*operate.Panel).LogOut)},
@@ -75,8 +76,8 @@ var routes = []route{
 	{pattern: "POST /firms/{firm}/release", handle: onTarget((*operate.Panel).Release)},
 
 	{pattern: "GET /limits", handle: view(func(c *call) ([]admission.State, error) { return c.Guard.States(), nil })},
-	{pattern: "PUT /limits/{name...}", handle: change(func(c *call, v admission.Value) ([]admission.State, error) { return c.setLimit(&v) })},
-	{pattern: "DELETE /limits/{name...}", handle: change(func(c *call, _ struct{}) ([]admission.State, error) { return c.setLimit(nil) })},
+	{pattern: "PUT /limits/{name...}", query: "reason", handle: change(func(c *call, v admission.Value) ([]admission.State, error) { return c.setLimit(&v) })},
+	{pattern: "DELETE /limits/{name...}", query: "reason", handle: change(func(c *call, _ struct{}) ([]admission.State, error) { return c.setLimit(nil) })},
 
 	{pattern: "GET /market", polled: true, handle: view(func(c *call) (operate.Market, error) { return c.Market(), nil })},
 	{pattern: "POST /market/state", handle: change((*call).setState)},
@@ -89,8 +90,8 @@ var routes = []route{
 	{pattern: "GET /instruments/{symbol}/book", polled: true, handle: view(func(c *call) (operate.Book, error) { return c.Book(c.ctx, c.r.PathValue("symbol")) })},
 	{pattern: "POST /trades/{trade_id}/bust", handle: act("trade_id", (*operate.Panel).Bust)},
 
-	{pattern: "GET /messages", wait: searchWait, handle: searching((*call).messages)},
-	{pattern: "GET /orders/{id}/timeline", wait: searchWait, handle: searching((*call).timeline)},
+	{pattern: "GET /messages", query: "session from to type id symbol text limit format partial", wait: searchWait, handle: searching((*call).messages)},
+	{pattern: "GET /orders/{id}/timeline", query: "session format partial", wait: searchWait, handle: searching((*call).timeline)},
 
 	{pattern: "GET /whoami", polled: true, handle: view((*call).whoAmI)},
 	{pattern: signIn, handle: view((*call).signIn)},

@@ -16,9 +16,19 @@ func TestOpenAPIHasExactlyTheRoutes(t *testing.T) {
 	doc, err := contract()
 	check(t, err)
 	check(t, doc.Validate(t.Context()))
-	live := map[string]bool{}
+	live, queries := map[string]bool{}, map[string]string{}
 	for pattern, route := range documented(t) {
 		live[pattern] = slices.Contains(route.Operation.Tags, "live")
+		var names []string
+		for _, p := range slices.Concat(route.PathItem.Parameters, route.Operation.Parameters) {
+			if p.Value.In == "query" {
+				names = append(names, p.Value.Name)
+			}
+		}
+		queries[pattern] = strings.Join(names, " ")
+	}
+	if diff := cmp.Diff(queries, admin.Queries()); diff != "" {
+		t.Errorf("-openapi.yaml +routes:\n%s", diff)
 	}
 	if diff := cmp.Diff(live, admin.Routes()); diff != "" {
 		t.Errorf("-openapi.yaml +routes:\n%s", diff)
@@ -139,6 +149,7 @@ func haltKillAndBust(r *rig) {
 
 	r.expect("POST /firms/ACNE/kill", 404, "no session has the firm")
 	r.expect("POST /sessions/ALISE/kill", 404, "no session")
+	r.expect("POST /firms/ACME/kill?dry_run=true", 400, "takes none")
 	r.expect("POST /firms/ACME/kill", 200, `"canceled":1`)
 	alice.Expect("150=4 58~KILLED")
 	r.expect("POST /sessions/ALICE/kill", 200, `"canceled":0`)
@@ -153,6 +164,9 @@ func haltKillAndBust(r *rig) {
 	alice.LogOut()
 	bob.LogOut()
 	r.expectJournalled("desk asked to halt EUR/USD: news", "desk asked to bust trade 1 in AAPL: erroneous")
+	if want := "operator=desk method=POST path=/api/v1/trades/1/bust reason=erroneous"; !strings.Contains(r.Venue.Log.String(), want) {
+		r.Errorf("the log lacks %s", want)
+	}
 }
 
 func listAndAmend(r *rig) {
@@ -278,7 +292,7 @@ func search(r *rig) {
 	r.expect("GET /orders/a/timeline", 200, `"what":"accepted"`, `"what":"traded"`, `"order_id":"1"`)
 	r.expect("GET /orders/1/timeline?format=csv", 200, "traded")
 	r.expect("GET /orders/a/timeline?session=BOB", 404, "no order")
-	for _, query := range []string{"limit=0", "limit=1001", "format=xml", "type=Nonsense&format=csv", "from=2030-01-02T00:00:00Z&to=2030-01-01T00:00:00Z"} {
+	for _, query := range []string{"sesion=BOB", "text=100%", "text=a;b", "limit=0", "limit=1001", "format=xml", "type=Nonsense&format=csv", "from=2030-01-02T00:00:00Z&to=2030-01-01T00:00:00Z"} {
 		r.expect("GET /messages?"+query, 400)
 	}
 	alice.LogOut()

@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -73,6 +75,10 @@ func (p *Port) serve(route route, w http.ResponseWriter, r *http.Request) {
 		fail(w, http.StatusServiceUnavailable, errors.New("this process has no gateway, or it is starting or stopping; ask one that is ready"))
 		return
 	}
+	if err := route.checkQuery(r.URL.RawQuery); err != nil {
+		fail(w, http.StatusBadRequest, err)
+		return
+	}
 	ctx, wait := r.Context(), cmp.Or(route.wait, callWait)
 	if !reads {
 		ctx = context.WithoutCancel(ctx) // a caller that hangs up must not leave a change half made
@@ -84,6 +90,20 @@ func (p *Port) serve(route route, w http.ResponseWriter, r *http.Request) {
 	if err := route.handle(c); err != nil {
 		fail(w, statusOf(err), err)
 	}
+}
+
+// checkQuery keeps a misspelt filter from passing for a search of everything, and a made-up flag from passing for a safeguard.
+func (r route) checkQuery(query string) error {
+	given, err := url.ParseQuery(query)
+	if err != nil {
+		return fmt.Errorf("the query cannot be read: %w; percent-encode each value", err)
+	}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		if !slices.Contains(strings.Fields(r.query), name) {
+			return fmt.Errorf("%.40q is not a parameter of this call, which takes %s", name, cmp.Or(strings.ReplaceAll(r.query, " ", ", "), "none"))
+		}
+	}
+	return nil
 }
 
 func (c *call) allowWriting(after time.Duration) {
@@ -121,7 +141,10 @@ func change[Body, Result any](apply func(*call, Body) (Result, error)) handler {
 		if err := c.by.Check(); err != nil {
 			return result, err
 		}
-		return apply(c, body)
+		if result, err = apply(c, body); err == nil {
+			c.port.Logger.Info("an operator has made a change", "operator", c.by.Operator, "method", c.r.Method, "path", c.r.URL.Path, "reason", c.by.Reason)
+		}
+		return result, err
 	})
 }
 

@@ -10,3 +10,12 @@ func Routes() map[string]bool {
 	}
 	return all
 }
+
+// Queries returns each call's query parameters.
+func Queries() map[string]string {
+	all := map[string]string{}
+	for _, r := range routes {
+		all[strings.Replace(r.pattern, "...", "", 1)] = r.query
+	}
+	return all
+}

@@ -9,7 +9,7 @@ import (
 	"fixvenue/throttle/redis"
 )
 
-// firms is the budgets of the firms that have had a session.
+// firms is the budgets of the firms that have a session.
 type firms struct {
 	file    map[string]throttle.Limit
 	share   func(string, throttle.Limit) Limiter // through Redis; nil without it
@@ -36,6 +36,20 @@ func (g *Guard) firmBudget(firm string) *budget {
 		f.budgets[firm] = g.newBudget(Subject{"firm", firm, "orders"}, f.file[firm], f.share)
 	}
 	return f.budgets[firm]
+}
+
+// dropIdleFirms keeps the limits, and the metrics' labels, from growing with each firm that has ever been named.
+func (g *Guard) dropIdleFirms() {
+	inUse := map[*budget]bool{}
+	for _, m := range g.members {
+		inUse[m.firm] = true
+	}
+	for firm, b := range g.firms.budgets {
+		if !inUse[b] {
+			delete(g.firms.budgets, firm)
+			g.drop(b)
+		}
+	}
 }
 
 func (g *Guard) redisChanged(failure error) {

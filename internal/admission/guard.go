@@ -76,9 +76,7 @@ func (g *Guard) Enrol(sessions []config.Session) {
 	}
 	for _, m := range before {
 		for _, k := range m.knobs() {
-			k.close()
-			delete(g.knobs, k.String())
-			delete(g.settings.applied, k.String())
+			g.drop(k)
 		}
 	}
 	for _, s := range sessions {
@@ -86,7 +84,14 @@ func (g *Guard) Enrol(sessions []config.Session) {
 			g.members[s.CompID] = g.newMember(s, g.firmBudget(s.Firm))
 		}
 	}
+	g.dropIdleFirms()
 	g.applySettings()
+}
+
+func (g *Guard) drop(k knob) {
+	k.close()
+	delete(g.knobs, k.String())
+	delete(g.settings.applied, k.String())
 }
 
 // Member returns an enrolled session's limits.

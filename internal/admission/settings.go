@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 
 	"fixvenue/session"
@@ -91,6 +92,17 @@ func (g *Guard) Change(ctx context.Context, change Change) error {
 	defer g.mu.Unlock()
 	g.applySettings()
 	return nil
+}
+
+// Resets returns the settings that take back every change to a session's limits, whether or not it is enrolled.
+func (g *Guard) Resets(compID, operator, reason string) (resets []session.Setting) {
+	latest, _ := g.keeper.Settings()
+	for _, name := range slices.Sorted(maps.Keys(latest)) {
+		if name == (Subject{"session", compID, path.Base(name)}).String() {
+			resets = append(resets, session.Setting{Key: name, Operator: operator, Comment: reason})
+		}
+	}
+	return resets
 }
 
 // applySettings is called under mu.

@@ -11,6 +11,7 @@ import (
 
 	"fixvenue/book"
 	"fixvenue/internal/coord"
+	"fixvenue/internal/metrics"
 	"fixvenue/standby"
 )
 
@@ -26,6 +27,7 @@ type engineAnswer struct {
 	standby.Status
 	Cutovers []standby.Cutover `json:"cutovers,omitempty"`
 	View     standby.View      `json:"view,omitzero"`
+	Alerts   []metrics.Alert   `json:"alerts,omitempty"` // of its process
 	Error    string            `json:"error,omitempty"`
 }
 
@@ -41,7 +43,7 @@ const (
 )
 
 // ServeEngine lists an engine and answers for it until ctx ends.
-func ServeEngine(ctx context.Context, cluster *coord.Cluster, node coord.Node, engine *standby.Engine, listed func()) {
+func ServeEngine(ctx context.Context, cluster *coord.Cluster, node coord.Node, engine *standby.Engine, alerts func() []metrics.Alert, listed func()) {
 	serve(ctx, cluster, node, listed, func(ctx context.Context, q engineQuestion) (answer engineAnswer) {
 		briefly, cancel := context.WithTimeout(ctx, engineWait)
 		defer cancel()
@@ -57,6 +59,8 @@ func ServeEngine(ctx context.Context, cluster *coord.Cluster, node coord.Node, e
 			if err = engine.Succeed(ctx, q.Succeed); err == nil {
 				engine.Logger.Info("rotated in; this engine is active", "epoch", engine.Status().Epoch)
 			}
+		default:
+			answer.Alerts = alerts()
 		}
 		if answer.Status = engine.Status(); err != nil {
 			answer.Error = err.Error()

@@ -91,7 +91,7 @@ func engineStatuses(nodes []coord.Node, answers map[string]engineAnswer) []Engin
 	}
 	for _, node := range nodes {
 		answer, ok := answers[node.ID]
-		e := EngineStatus{Node: node.Name, Shard: node.Shard, Role: Standby, Epoch: answer.Epoch, Seq: answer.Seq, node: node, behind: answer.Behind}
+		e := EngineStatus{Node: node.Name, Shard: node.Shard, Role: Standby, Epoch: answer.Epoch, Seq: answer.Seq, Alerts: answer.Alerts, node: node, behind: answer.Behind}
 		switch {
 		case !ok:
 			e.Role = Silent

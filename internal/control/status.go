@@ -5,6 +5,7 @@ import (
 
 	"fixvenue/book"
 	"fixvenue/internal/coord"
+	"fixvenue/internal/metrics"
 )
 
 // Status is the state of every live node. Its JSON is a contract with scripts.
@@ -54,6 +55,8 @@ type EngineStatus struct {
 	Lag       book.SeqNum `json:"lag"`        // in commands
 	LagMillis float64     `json:"lag_ms"`     // how long it took to catch up
 	Hash      string      `json:"state_hash"` // empty if it did not catch up in time
+
+	Alerts []metrics.Alert `json:"-"` // of its process; only at a glance
 
 	node   coord.Node
 	behind time.Duration

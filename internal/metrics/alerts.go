@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"fixvenue/book"
+	"fixvenue/internal/admission"
 	"fixvenue/session"
 	"fixvenue/standby"
 	"fixvenue/throttle"
@@ -29,12 +31,14 @@ const (
 	Warning  Severity = "warning"
 )
 
+// MaxSilence is how long a shard may publish nothing, not even a tick, before it counts as down.
+const MaxSilence = 3 * standby.TickEvery
+
 // These match deploy/prometheus/alerts.yaml.
 const (
 	nearLimit       = 0.8
 	lowDisk         = 0.2
 	fullDisk        = 0.05
-	maxSilence      = 3 * standby.TickEvery
 	maxStall        = 2 * time.Second
 	maxLag          = time.Second
 	certificateLead = 14 * 24 * time.Hour
@@ -74,12 +78,18 @@ func (m *Monitor) raise(r *reading) {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	alerts = append(alerts, slices.DeleteFunc(m.alerts, func(a heldAlert) bool { return r.at.Sub(a.seen) >= holdFor })...)
+	alerts = append(alerts, slices.DeleteFunc(m.alerts, func(a heldAlert) bool { return r.at.Sub(a.seen) >= holdFor || r.hasLost(a.Subject) })...)
 	order := func(a, b heldAlert) int {
 		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Subject, b.Subject))
 	}
 	slices.SortStableFunc(alerts, order)
 	m.alerts = slices.CompactFunc(alerts, func(a, b heldAlert) bool { return order(a, b) == 0 })
+}
+
+// hasLost reports whether an alert's subject is a limit of a session that has been removed.
+func (r *reading) hasLost(subject string) bool {
+	_, found := slices.BinarySearchFunc(r.limits, subject, func(limit admission.State, name string) int { return cmp.Compare(limit.Name, name) })
+	return strings.HasPrefix(subject, "session/") && !found
 }
 
 type raiser func(name string, severity Severity, subject, text string)
@@ -104,7 +114,7 @@ func (r *reading) checkGateway(raise raiser) {
 		raise("FixvenueJournalStalled", Critical, "journal", "the journal is not answering, so nothing reaches members")
 	}
 	for shard, silence := range r.silence {
-		if silence > maxSilence {
+		if silence > MaxSilence {
 			raise("FixvenueShardSilent", Critical, fmt.Sprint("shard ", shard), "no engine is publishing")
 		}
 	}

@@ -115,12 +115,27 @@ func TestAnAlertOutlastsItsCauseByAFewSeconds(t *testing.T) {
 		pass(time.Second)
 		g.set(admission.State{Name: "session/A/orders", Used: 0.9})
 		pass(time.Second)
-		g.set()
+		g.set(admission.State{Name: "session/A/orders"})
 		pass(holdFor - time.Second)
 		want := []Alert{{"FixvenueLimitNearlyReached", Warning, "session/A/orders", "90% of the limit is in use"}}
 		if diff := cmp.Diff(want, m.Alerts()); diff != "" {
 			t.Error(diff)
 		}
+		if pass(time.Second); len(m.Alerts()) > 0 {
+			t.Error(m.Alerts())
+		}
+	})
+}
+
+func TestAnAlertGoesWithItsSession(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGateway()
+		m := watch(t, g)
+		g.set(admission.State{Name: "session/A/breaker", Breaker: "open"})
+		if pass(time.Second); len(m.Alerts()) != 1 {
+			t.Fatal(m.Alerts())
+		}
+		g.set()
 		if pass(time.Second); len(m.Alerts()) > 0 {
 			t.Error(m.Alerts())
 		}

@@ -21,7 +21,7 @@ type reading struct {
 	stall     time.Duration
 	silence   []time.Duration
 	market    session.Market
-	limits    []admission.State
+	limits    []admission.State // by name
 	redisDown bool
 }
 

@@ -9,6 +9,7 @@ import (
 	"fixvenue/book"
 	"fixvenue/config"
 	"fixvenue/internal/control"
+	"fixvenue/internal/metrics"
 	"fixvenue/session"
 	"fixvenue/spec/decimal"
 	"fixvenue/standby"
@@ -35,13 +36,26 @@ func (p *Panel) instrument(ctx context.Context, symbol string) (session.Instrume
 	return in, nil
 }
 
+// requireEngine keeps a change from queueing for a shard that is down, where the next would not see it, and would undo it.
+func (p *Panel) requireEngine(shard int) error {
+	if p.Keeper.Silence()[shard] > metrics.MaxSilence {
+		return Refuse(Conflict, "no engine of shard %d is at work; start one, and try again", shard)
+	}
+	return nil
+}
+
 // AddInstrument opens one for trading.
 func (p *Panel) AddInstrument(ctx context.Context, terms config.Keys, by By) (Done, error) {
 	in, err := p.Config.ReadInstrument(terms)
 	if err != nil {
 		return Done{}, invalid(err)
 	}
-	err = p.exclusively(ctx, func() error { return p.Keeper.Add(ctx, in, by.Operator, by.Reason) })
+	err = p.alone(ctx, func() error {
+		if err := p.requireEngine(in.Shard); err != nil {
+			return err
+		}
+		return p.Keeper.Add(ctx, in, by.Operator, by.Reason)
+	})
 	return done("%s is listed on shard %d.", in.Symbol, in.Shard), refusedByBook(err)
 }
 
@@ -50,7 +64,7 @@ func (p *Panel) ChangeInstrument(ctx context.Context, symbol string, changes con
 	if len(changes) == 0 {
 		return Done{}, Refuse(Invalid, "there is nothing to change; give at least one of the instrument's keys")
 	}
-	return done("%s is changed.", symbol), p.exclusively(ctx, func() error {
+	return done("%s is changed.", symbol), p.alone(ctx, func() error {
 		if err := p.Keeper.CatchUpMarket(ctx); err != nil {
 			return err
 		}
@@ -64,6 +78,9 @@ func (p *Panel) ChangeInstrument(ctx context.Context, symbol string, changes con
 		}
 		if in.Symbol != old.Symbol || in.Shard != old.Shard {
 			return Refuse(Invalid, "an instrument's symbol and shard cannot change; list it under a new symbol")
+		}
+		if err := p.requireEngine(in.Shard); err != nil {
+			return err
 		}
 		control := by.control()
 		control.Rules = in.Rules

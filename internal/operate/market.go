@@ -3,8 +3,10 @@ package operate
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"fixvenue/book"
 	"fixvenue/config"
@@ -81,9 +83,18 @@ func (t Target) String() string {
 	return t.Session
 }
 
+// reassignWait bounds how long a kill waits on etcd, without which it must still work.
+const reassignWait = 2 * time.Second
+
 // Kill cancels a session's or a firm's orders, and has its new ones refused.
 func (p *Panel) Kill(ctx context.Context, target Target, by By) (Done, error) {
+	briefly, cancel := context.WithTimeout(ctx, reassignWait)
+	defer cancel()
+	missed := p.Reassign(briefly, func(s config.Session) bool { return s.Firm == target.Firm })
 	outcome, err := p.throwSwitch(ctx, book.Kill, target, by)
+	if err == nil && missed != nil {
+		err = fmt.Errorf("the firm is killed, but for sessions that must be killed by name: %w", missed)
+	}
 	result := done("%s can enter no orders until it is released. Orders canceled: %d.", target, outcome.Count)
 	result.Canceled = &outcome.Count
 	return result, err

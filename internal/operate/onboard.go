@@ -39,7 +39,8 @@ func (p *Panel) AddSession(ctx context.Context, change SessionChange, by By) (Do
 	if err != nil {
 		return Done{}, err
 	}
-	return p.edit(ctx, by, "is added, and can log on", func(r *roster.Roster) (roster.Edit, error) {
+	// Of two with one CompID, added through different gateways, one would be lost.
+	return p.edit(ctx, p.alone, by, "is added, and can log on", func(r *roster.Roster) (roster.Edit, error) {
 		edit, err := r.Add(change.Terms)
 		return edit, invalid(err)
 	})
@@ -52,6 +53,9 @@ func (p *Panel) ChangeSession(ctx context.Context, compID string, change Session
 		return Done{}, err
 	}
 	outcome := "is changed, from its next logon on"
+	if change.Terms["firm"] != nil {
+		outcome = "is changed: its firm now, open orders included, and the rest from its next logon on"
+	}
 	if change.Terms["version"] != nil {
 		outcome += ", which needs ResetSeqNumFlag (141=Y) if its version is another"
 	}
@@ -100,7 +104,7 @@ func NoSession(compID string) error {
 }
 
 func (p *Panel) editMember(ctx context.Context, compID string, by By, outcome string, plan func(*roster.Roster, *roster.Member) (roster.Edit, error)) (Done, error) {
-	return p.edit(ctx, by, outcome, func(r *roster.Roster) (roster.Edit, error) {
+	return p.edit(ctx, p.exclusively, by, outcome, func(r *roster.Roster) (roster.Edit, error) {
 		m, err := member(r, compID)
 		if err != nil {
 			return roster.Edit{}, err
@@ -110,12 +114,12 @@ func (p *Panel) editMember(ctx context.Context, compID string, by By, outcome st
 }
 
 // edit journals what plan makes of the latest roster, and waits for it to hold on every gateway.
-func (p *Panel) edit(ctx context.Context, by By, outcome string, plan func(*roster.Roster) (roster.Edit, error)) (Done, error) {
+func (p *Panel) edit(ctx context.Context, inTurn func(context.Context, func() error) error, by By, outcome string, plan func(*roster.Roster) (roster.Edit, error)) (Done, error) {
 	var (
 		before *roster.Roster
 		edit   roster.Edit
 	)
-	err := p.exclusively(ctx, func() (err error) {
+	err := inTurn(ctx, func() (err error) {
 		if err := p.Keeper.CatchUp(ctx); err != nil {
 			return fmt.Errorf("nothing was changed, since the journal does not answer: %w", err)
 		}
@@ -123,7 +127,11 @@ func (p *Panel) edit(ctx context.Context, by By, outcome string, plan func(*rost
 		if edit, err = plan(before); err != nil {
 			return err
 		}
-		if err := p.Keeper.Set(ctx, edit.Settings(by.Operator, by.Reason)...); err != nil {
+		settings := edit.Settings(by.Operator, by.Reason)
+		if edit.Afresh {
+			settings = append(settings, p.Guard.Resets(edit.CompID, by.Operator, by.Reason)...)
+		}
+		if err := p.Keeper.Set(ctx, settings...); err != nil {
 			return fmt.Errorf("journalling the change, which may yet take effect: %w", err)
 		}
 		return nil
@@ -140,6 +148,8 @@ func (p *Panel) edit(ctx context.Context, by By, outcome string, plan func(*rost
 	}
 	if now := p.apply(); before.Trades(edit.CompID) && !now.Trades(edit.CompID) || now.Member(edit.CompID) == nil {
 		err = p.withdraw(ctx, edit.CompID)
+	} else if edit.Changes("firm") {
+		err = p.Reassign(ctx, func(s config.Session) bool { return s.CompID == edit.CompID })
 	}
 	if err = errors.Join(err, p.Keeper.Flush(ctx)); err != nil {
 		return Done{}, fmt.Errorf("the change is made, but the books may not know yet; `fixvenue kill` cancels any orders that are left: %w", err)

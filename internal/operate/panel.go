@@ -121,6 +121,16 @@ func (p *Panel) exclusively(ctx context.Context, change func() error) error {
 	return change()
 }
 
+// alone is exclusively, and also waits for other gateways that are in alone. What must work while etcd is down cannot use it.
+func (p *Panel) alone(ctx context.Context, change func() error) error {
+	unlock, err := p.Cluster.Lock(ctx, "changes")
+	if err != nil {
+		return fmt.Errorf("nothing was changed, since etcd does not answer or an earlier change is still waiting: %w", err)
+	}
+	defer unlock()
+	return p.exclusively(ctx, change)
+}
+
 // By is who makes a change, and why.
 type By struct {
 	Operator, Reason string

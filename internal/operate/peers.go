@@ -18,7 +18,7 @@ type question struct {
 	Glance bool       `json:"glance,omitempty"` // for its alerts and its connections
 	Points *time.Time `json:"points,omitempty"` // for those after this time
 	Trades []string   `json:"trades,omitempty"` // which of these are trading sessions there
-	Settle string     `json:"settle,omitempty"` // to answer once the journal's changes to this session hold there
+	Settle string     `json:"settle,omitempty"` // to answer once the journal's changes to this session or limit hold there
 }
 
 // report is one gateway's answer.

@@ -6,6 +6,7 @@ import (
 
 	"fixvenue/config"
 	"fixvenue/internal/admission"
+	"fixvenue/internal/control"
 	"fixvenue/session"
 )
 
@@ -67,5 +68,9 @@ func (p *Panel) Sessions(ctx context.Context) ([]Session, error) {
 func (p *Panel) ChangeLimit(ctx context.Context, name string, value *admission.Value, by By) error {
 	p.apply() // the session may have just been added
 	defer p.reports.forget()
-	return p.Guard.Change(ctx, admission.Change{Name: name, Value: value, Operator: by.Operator, Reason: by.Reason})
+	if err := p.Guard.Change(ctx, admission.Change{Name: name, Value: value, Operator: by.Operator, Reason: by.Reason}); err != nil {
+		return err
+	}
+	_, _ = p.ask(ctx, question{Settle: name}, control.GlanceWait) // one that does not confirm it will read it in the journal
+	return nil
 }

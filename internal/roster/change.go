@@ -14,6 +14,7 @@ import (
 // Edit is a change to one session's settings. Its parts must be journalled together.
 type Edit struct {
 	CompID string
+	Afresh bool        // it begins or ends the session, so nothing that was set for that CompID may stay
 	set    config.Keys // a nil value takes a setting back
 }
 
@@ -29,6 +30,12 @@ func (e Edit) Settings(operator, reason string) (settings []session.Setting) {
 		settings = append(settings, session.Setting{Key: prefix + e.CompID + "/" + key, Value: e.set[key], Operator: operator, Comment: reason})
 	}
 	return settings
+}
+
+// Changes reports whether the edit sets or takes back one of the file's keys.
+func (e Edit) Changes(key string) bool {
+	_, found := e.set[key]
+	return found
 }
 
 // Add checks a new session.
@@ -53,7 +60,7 @@ func (r *Roster) Add(keys config.Keys) (Edit, error) {
 
 // Remove takes back every setting of a session, which ends one that an operator added.
 func (r *Roster) Remove(compID string) Edit {
-	edit := Edit{compID, config.Keys{}}
+	edit := Edit{CompID: compID, Afresh: true, set: config.Keys{}}
 	for key := range r.settings[compID] {
 		edit.set[key] = nil
 	}
@@ -65,7 +72,7 @@ func (r *Roster) Change(m *Member, changes config.Keys) (Edit, error) {
 	if err := checkLive(changes); err != nil {
 		return Edit{}, err
 	}
-	edit, settings := Edit{m.CompID, config.Keys{}}, config.Keys{}
+	edit, settings := Edit{CompID: m.CompID, set: config.Keys{}}, config.Keys{}
 	maps.Copy(settings, r.settings[m.CompID])
 	for key, value := range changes {
 		switch {
@@ -101,7 +108,7 @@ func checkLive(keys config.Keys) error {
 
 // SetDisabled refuses a member's logons, or takes them again.
 func (m *Member) SetDisabled(disabled bool) Edit {
-	edit := Edit{m.CompID, config.Keys{disabledMark: nil}}
+	edit := Edit{CompID: m.CompID, set: config.Keys{disabledMark: nil}}
 	if disabled {
 		edit.set[disabledMark] = config.JSON(true)
 	}
@@ -110,5 +117,5 @@ func (m *Member) SetDisabled(disabled bool) Edit {
 
 // LogOut ends a member's connection, whichever gateway has it.
 func (m *Member) LogOut() Edit {
-	return Edit{m.CompID, config.Keys{logoutMark: config.JSON(rand.Text())}}
+	return Edit{CompID: m.CompID, set: config.Keys{logoutMark: config.JSON(rand.Text())}}
 }

@@ -49,7 +49,9 @@ func (v *Venue) startEngine(ctx, starting context.Context, name string, i int, s
 		}
 		return err
 	})
-	return engine, v.list(starting, func(listed func()) { control.ServeEngine(running, v.stores.cluster, node, engine, listed) })
+	return engine, v.list(starting, func(listed func()) {
+		control.ServeEngine(running, v.stores.cluster, node, engine, v.monitor.Alerts, listed)
+	})
 }
 
 // startPairs runs two engines for each shard, and returns once the active ones have published all that is in the log.

@@ -17,17 +17,13 @@ import (
 	"fixvenue/internal/audit/store"
 	"fixvenue/internal/control"
 	"fixvenue/internal/coord"
+	"fixvenue/internal/metrics"
 	"fixvenue/internal/operate"
 	"fixvenue/session"
-	"fixvenue/standby"
 )
 
-const (
-	// flushWait is how long a stopping gateway waits for a log that does not answer.
-	flushWait = 10 * time.Second
-	// maxSilence is how long a shard may publish nothing, not even a tick, before it counts as down.
-	maxSilence = 3 * standby.TickEvery
-)
+// flushWait is how long a stopping gateway waits for a log that does not answer.
+const flushWait = 10 * time.Second
 
 func (v *Venue) serveGateway(ctx, stop context.Context, port *acceptor.Acceptor, ready func(string, admin.Health)) error {
 	node := coord.NewNode(v.Name, coord.Gateway, 0)
@@ -126,7 +122,10 @@ func fenceAll(ctx context.Context, panel *operate.Panel) error {
 	if err := panel.Withdraw(ctx, strays); err != nil {
 		return err
 	}
-	for slices.Max(keeper.Silence()) > maxSilence && ctx.Err() == nil {
+	if err := panel.Reassign(ctx, func(config.Session) bool { return true }); err != nil {
+		return err
+	}
+	for slices.Max(keeper.Silence()) > metrics.MaxSilence && ctx.Err() == nil {
 		time.Sleep(time.Millisecond) // the fences are on their way back from the books
 	}
 	return keeper.Flush(ctx)
@@ -136,8 +135,8 @@ func fenceAll(ctx context.Context, panel *operate.Panel) error {
 // and one dead shard would stop the others.
 func shardHealth(shards []int, silence []time.Duration) (warnings []string, err error) {
 	for i, shard := range shards {
-		if silence[i] > maxSilence {
-			warnings = append(warnings, fmt.Sprintf("shard %d has published nothing for over %s", shard, maxSilence))
+		if silence[i] > metrics.MaxSilence {
+			warnings = append(warnings, fmt.Sprintf("shard %d has published nothing for over %s", shard, metrics.MaxSilence))
 		}
 	}
 	if len(warnings) == len(shards) {

@@ -33,6 +33,9 @@ func keepTokens(cfg *config.Venue) ([]config.Token, error) {
 				return nil, fmt.Errorf("data_dir: %w", err)
 			}
 		}
+		if err := config.CheckToken(token.Secret); err != nil {
+			return nil, fmt.Errorf("the token in %s %w, or delete the file", path, err)
+		}
 		if err := os.Chmod(path, 0o600); err != nil { // a backup may have been restored without its modes
 			return nil, fmt.Errorf("data_dir: %w", err)
 		}
@@ -43,7 +46,7 @@ func keepTokens(cfg *config.Venue) ([]config.Token, error) {
 
 func readToken(path string) string {
 	text, _ := os.ReadFile(path) // whatever keeps it from being read keeps it from being written too
-	return strings.TrimSpace(string(text))
+	return strings.TrimSpace(strings.TrimPrefix(string(text), "\ufeff"))
 }
 
 // FindToken returns the token that a tool on the venue's machine can use, an operator's if it can find one.

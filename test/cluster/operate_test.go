@@ -3,20 +3,23 @@
 package cluster
 
 import (
+	"fmt"
+	"net/http"
 	"os"
 	"strings"
 	"testing"
 	"time"
 
 	"fixvenue/config"
+	"fixvenue/internal/admin"
 	"fixvenue/internal/fixtest"
 	"fixvenue/internal/sandbox"
 	"fixvenue/internal/services"
 )
 
 func TestAChangeReachesEveryGateway(t *testing.T) {
-	const token = "FIXVENUE_DESK_TOKEN"
-	r := newRig(t, sandbox.Options{Services: start(t, services.Options{Members: 1}), Env: []string{token + "=sixteen-bytes-or-more"}}, sandbox.Pairs())
+	const token, secret = "FIXVENUE_DESK_TOKEN", "sixteen-bytes-or-more"
+	r := newRig(t, sandbox.Options{Services: start(t, services.Options{Members: 1}), Env: []string{token + "=" + secret}}, sandbox.Pairs())
 	gateways := r.Of(sandbox.Gateway)
 	first, second := " --url http://"+gateways[0].Admin, " --url http://"+gateways[1].Admin
 	restartWith := func(old, changed string, nodes ...*sandbox.Node) {
@@ -58,6 +61,33 @@ func TestAChangeReachesEveryGateway(t *testing.T) {
 	r.expect(0, "rotate"+second, "is active at epoch")
 	r.expect(1, "sessions numbers ERIN --in 1"+first, "is logged on")
 
+	// Changes to different terms, made at once through different gateways, all hold.
+	for round := 1; round <= 5; round++ {
+		var changing []*sandbox.Process
+		for _, change := range []string{"--max-quantity %d00" + first, "--max-value %d000" + second, "--collar %d0%%" + first, "--halt-move %d1%%" + second} {
+			changing = append(changing, r.launch(strings.Fields("instruments change NVDA "+fmt.Sprintf(change, round))...))
+		}
+		for _, p := range changing {
+			r.must(p.Expect(r.ctx, 0, "is changed"))
+		}
+		want := fmt.Sprintf("%[1]d0%% - %[1]d00 %[1]d000 %[1]d1%%", round)
+		fixtest.Eventually(t, "the terms to be "+want, func() bool {
+			return strings.Contains(strings.Join(strings.Fields(r.expect(0, "instruments"+first)), " "), want)
+		})
+	}
+
+	// Only engines know of a failover.
+	active, _ := r.whole()
+	r.must(active.Kill())
+	fixtest.Eventually(t, "the failover's alert", func() bool {
+		client, err := admin.OverHTTP("http://"+gateways[0].Admin, secret, nil)
+		r.must(err)
+		alerts, _ := client.Call(r.ctx, http.MethodGet, "/alerts", nil)
+		return strings.Contains(string(alerts), "took over from a silent engine")
+	})
+	r.must(r.Revive(r.ctx))
+	r.whole()
+
 	disabling := r.launch(strings.Fields("sessions disable ERIN" + first)...)
 	erin.Expect(`35=5 58~"disabled this session"`)
 	erin.Send("35=5")
@@ -86,4 +116,7 @@ func TestAChangeReachesEveryGateway(t *testing.T) {
 	if book := strings.Join(strings.Fields(r.expect(0, "instruments book NVDA"+second)), " "); !strings.Contains(book, "bid 10 2 2") {
 		t.Errorf("ERIN's orders have gone: %s", book)
 	}
+
+	r.expect(0, "sessions change ERIN --firm NEW"+first)
+	r.expect(0, "kill --firm NEW"+second, "Orders canceled: 2")
 }

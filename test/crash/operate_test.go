@@ -80,6 +80,7 @@ func TestOperatorsChangesOutliveAKill(t *testing.T) {
 	}
 	r.expectExit(r.run("__complete", "kill", "--config", r.venue.ConfigFile, "E"), 0, "ERIN\n")
 	r.expectExit(r.run("__complete", "resume", "--config", r.venue.ConfigFile, "N"), 0, "NVDA\n")
+	r.expectExit(r.run("__complete", "rotate", "--config", r.venue.ConfigFile, "--to", ""), 0, "b\n:4")
 
 	stranger := members.Member("ERIN")
 	stranger.Send("35=A 554=guess")
