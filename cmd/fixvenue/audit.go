@@ -55,7 +55,9 @@ func auditSource(cmd *cobra.Command, line *progress) (source store.Source, err e
 	case dir.Changed:
 		source.Config = &config.Venue{DataDir: dir.Value.String()}
 	case source.Archive == "" || configured || !errors.Is(err, fs.ErrNotExist):
-		source.Config, err = loadConfigWithoutSecrets(cmd)
+		if source.Config, err = loadConfigWith(cmd, config.LoadForCluster); err == nil {
+			source.Borrow = store.VenueIndex(source.Config)
+		}
 		return source, err
 	}
 	return source, nil

@@ -39,7 +39,7 @@ Every line that is not a sound message is reported by number, and a damaged mess
 		}
 		defer log.close()
 		style := message.Style{Format: format.Format, Zone: span.Zone, MemberLog: true, Terminal: isTerminal(cmd.OutOrStdout())}
-		printer := message.Pipeline(style.Printer(cmd.OutOrStdout()))
+		printer := style.Pipeline(cmd.OutOrStdout())
 		read, found := 0, 0
 		err = memberlog.Read(cmd.Context(), log, func(m *message.Message) error {
 			if read++; !span.Has(m.Time) || !filter.Picks(m) {

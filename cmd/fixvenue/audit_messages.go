@@ -39,11 +39,11 @@ A message's time is when the gateway read it from the socket, or encoded it for 
 			return cmp.Or(err, badWords)
 		}
 		search.Words = *words
-		printer := message.Style{Format: format.Format, Zone: search.Zone, Terminal: isTerminal(cmd.OutOrStdout())}.Printer(cmd.OutOrStdout())
+		style := message.Style{Format: format.Format, Zone: search.Zone, Terminal: isTerminal(cmd.OutOrStdout())}
 		if search.Follow {
-			return follow(cmd, records, search, printer, filter.Phrases())
+			return follow(cmd, records, search, style.Printer(cmd.OutOrStdout()), filter.Phrases())
 		}
-		printer = message.Pipeline(printer)
+		printer := style.Pipeline(cmd.OutOrStdout())
 		tally, err := records.Messages(cmd.Context(), search, printer.Print)
 		if err := cmp.Or(err, printer.Flush()); err != nil {
 			return err

@@ -64,7 +64,7 @@ func BenchmarkQueries(b *testing.B) {
 	}
 	search := func(search Search, format sheet.Format) func(Records) (int, error) {
 		return func(r Records) (int, error) {
-			printer := message.Pipeline(message.Style{Format: format}.Printer(io.Discard))
+			printer := message.Style{Format: format}.Pipeline(io.Discard)
 			tally, err := r.Messages(ctx, search, printer.Print)
 			return tally.Found, cmp.Or(err, printer.Flush())
 		}

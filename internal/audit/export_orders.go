@@ -73,9 +73,13 @@ func eventType(ev *book.Event) string {
 	case book.Traded:
 		return either(ev.LeavesQty == 0, "FILL", "PARF")
 	case book.Canceled:
-		return either(ev.Reason == 0 || ev.Reason == book.CanceledInMass, "CAME", "CAMO")
+		return either(askedFor(ev), "CAME", "CAMO")
 	}
 	return eventTypes[ev.Kind]
+}
+
+func askedFor(cancel *book.Event) bool {
+	return cancel.Reason == 0 || cancel.Reason == book.CanceledInMass
 }
 
 var eventTypes = [256]string{

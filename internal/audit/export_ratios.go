@@ -62,7 +62,7 @@ func (a *activity) count(ev *book.Event, before *standing) {
 		a.replaces++
 		add(&a.ordered, before.leaves)
 		add(&a.ordered, ev.LeavesQty)
-	case ev.Kind == book.Canceled && (ev.Reason == book.Disconnected || ev.Reason == book.Killed):
+	case ev.Kind == book.Canceled && !countsAsOrder(ev):
 		a.leftOut++
 	case ev.Kind == book.Canceled:
 		a.cancels++
@@ -75,6 +75,12 @@ func (a *activity) count(ev *book.Event, before *standing) {
 	case refusesRequest(ev):
 		a.refused++
 	}
+}
+
+// countsAsOrder is true of the cancels that RTS 9 counts: a member's own messages, and the rest of an IOC or a FOK.
+func countsAsOrder(cancel *book.Event) bool {
+	immediate := cancel.TimeInForce == book.IOC || cancel.TimeInForce == book.FOK
+	return askedFor(cancel) || immediate && cancel.Reason != book.Disconnected && cancel.Reason != book.Killed
 }
 
 func (a *activity) write(w *sheet.Writer) {

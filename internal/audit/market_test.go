@@ -130,6 +130,19 @@ func TestMarketControlsInEveryAnswer(t *testing.T) {
 	}
 }
 
+func TestRatiosCountOnlyTheCancelsThatAMemberIsAnswerableFor(t *testing.T) {
+	immediate := limit("A", "ioc", book.Buy, 3, book.Handling{})
+	immediate.TimeInForce = book.IOC
+	r := play(t,
+		book.Command{Kind: book.List, Symbol: []byte("X"), TickSize: 1, LotSize: decimal.One},
+		logon("A", "ACME"), immediate,
+		limit("A", "rests", book.Buy, 10, book.Handling{}),
+		limit("A", "self", book.Sell, 10, book.Handling{SelfTrade: book.CancelOldest}),
+	)
+	rows := table(t, func(w io.Writer) (int, error) { return r.WriteRatios(t.Context(), w, sheet.CSV, Export{}) })
+	expectRows(t, rows, "new cancels orders order_volume cancels_left_out", "3 1 4 26 1")
+}
+
 func TestSettingsShowNoPasswordHash(t *testing.T) {
 	hash := "$2a$10$" + strings.Repeat("x", 53)
 	kind, details := happening(&store.Entry{Entry: record.Entry{Kind: record.Setting, Data: []byte(`{"key":"member/A/password_hash","value":"` + hash + `","operator":"ops"}`)}})

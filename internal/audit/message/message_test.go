@@ -80,15 +80,19 @@ func TestFilter(t *testing.T) {
 	}
 }
 
-func TestPipelineKeepsTheOrderOfAReusedMessage(t *testing.T) {
-	var got, want strings.Builder
-	p, m := Pipeline(Style{Format: Raw}.Printer(&got)), sample("")
-	for i := range 5000 {
-		m.Raw = fmt.Appendf(m.Raw[:0], "34=%d%1000s", i, "")
-		want.WriteString(string(m.Raw) + "\n")
-		_ = p.Print(m)
-	}
-	if err := p.Flush(); err != nil || got.String() != want.String() {
-		t.Errorf("printed %d bytes of %d: %v", got.Len(), want.Len(), err)
+func TestPipelinePrintsAReusedMessageAsAPrinterDoes(t *testing.T) {
+	for _, format := range Formats {
+		for _, count := range []int{0, 2000} {
+			var got, want strings.Builder
+			style, m := Style{Format: format}, sample("")
+			piped, plain := style.Pipeline(&got), style.Printer(&want)
+			for i := range count {
+				m.Raw = fmt.Appendf(m.Raw[:0], "34=%d\x0158=%1000s", 1000+i, "")
+				_, _ = piped.Print(m), plain.Print(m)
+			}
+			if err := piped.Flush(); err != nil || plain.Flush() != nil || got.String() != want.String() {
+				t.Errorf("%s: printed %d bytes of %d: %v", format, got.Len(), want.Len(), err)
+			}
+		}
 	}
 }

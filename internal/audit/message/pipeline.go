@@ -1,16 +1,65 @@
 package message
 
-import "cmp"
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"runtime"
 
-// Pipeline returns a printer that formats on another core while the caller goes on reading. It may write at any time
+	"fixvenue/internal/audit/sheet"
+)
+
+// Pipeline returns a printer that formats on other cores while the caller goes on reading. It may write at any time
 // until Flush, which must therefore be called even after a failure.
-func Pipeline(printer Printer) Printer { return &pipeline{printer: printer} }
+func (s Style) Pipeline(out io.Writer) Printer {
+	p := &pipeline{out: out, lanes: make([]lane, min(runtime.GOMAXPROCS(0)+1, maxLanes))}
+	if s.Format == sheet.Table {
+		p.lanes = p.lanes[:1] // each row depends on the widths of those before it
+	}
+	for i := range p.lanes {
+		l := &p.lanes[i]
+		if l.printer = s.Printer(&l.text); i > 0 {
+			_ = l.printer.Flush() // to a buffer
+			l.text.Reset()        // one heading is enough
+		}
+	}
+	return p
+}
 
+const (
+	maxLanes   = 4
+	batchBytes = 128 << 10
+)
+
+// pipeline gives batches to its lanes in turn. Each writes once the one before it has.
 type pipeline struct {
-	printer           Printer
-	filling, printing batch
-	printed           chan error // nil unless a batch is being printed
-	err               error
+	out     io.Writer
+	lanes   []lane
+	next    int
+	filling batch
+	last    *job
+	err     error
+}
+
+type lane struct {
+	printer Printer
+	text    bytes.Buffer
+	batch   batch
+	job     *job
+}
+
+// job is a batch on its way out. Its error is that of any batch up to it.
+type job struct {
+	done chan struct{}
+	err  error
+}
+
+func (j *job) wait() error {
+	if j == nil {
+		return nil
+	}
+	<-j.done
+	return j.err
 }
 
 // batch is copies of messages, whose bytes are all in text.
@@ -18,8 +67,6 @@ type batch struct {
 	messages []Message
 	text     []byte
 }
-
-const batchBytes = 1 << 20
 
 func (p *pipeline) Print(m *Message) error {
 	b := &p.filling
@@ -36,27 +83,22 @@ func (p *pipeline) Print(m *Message) error {
 }
 
 func (p *pipeline) handOver() {
-	p.wait()
-	p.printing, p.filling = p.filling, batch{p.printing.messages[:0], p.printing.text[:0]}
-	printed, messages := make(chan error, 1), p.printing.messages
-	p.printed = printed
+	l, before, j := &p.lanes[p.next], p.last, &job{done: make(chan struct{})}
+	p.err = l.job.wait()
+	l.batch, p.filling = p.filling, batch{l.batch.messages[:0], l.batch.text[:0]}
+	l.job, p.last, p.next = j, j, (p.next+1)%len(p.lanes)
 	go func() {
-		var err error
-		for i := 0; i < len(messages) && err == nil; i++ {
-			err = p.printer.Print(&messages[i])
+		defer close(j.done)
+		for i := range l.batch.messages {
+			_ = l.printer.Print(&l.batch.messages[i]) // Flush reports a failure
 		}
-		printed <- err
+		if j.err = cmp.Or(l.printer.Flush(), before.wait()); j.err == nil {
+			_, j.err = l.text.WriteTo(p.out)
+		}
 	}()
-}
-
-func (p *pipeline) wait() {
-	if p.printed != nil {
-		p.err, p.printed = cmp.Or(p.err, <-p.printed), nil
-	}
 }
 
 func (p *pipeline) Flush() error {
 	p.handOver()
-	p.wait()
-	return cmp.Or(p.err, p.printer.Flush())
+	return p.last.wait()
 }

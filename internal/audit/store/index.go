@@ -27,7 +27,7 @@ type index struct {
 	store  *Store
 	stream sequencer.Stream
 	turn   chan struct{} // held to read or move what follows
-	dir    string        // empty if there is nowhere to keep it
+	name   string        // of its directory
 	origin place
 	walk
 }
@@ -49,9 +49,11 @@ func (s *Store) index(stream sequencer.Stream) *index {
 }
 
 // Index brings the index up to date, so that the next search need not.
-func (s *Store) Index(ctx context.Context) error {
+func (s *Store) Index(ctx context.Context) error { return s.indexEach(ctx, 2) }
+
+func (s *Store) indexEach(ctx context.Context, atOnce int) error {
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(2)
+	group.SetLimit(atOnce)
 	for _, stream := range sequencer.Streams(s.shards) {
 		if stream == Journal || stream.Topic == sequencer.Events {
 			group.Go(func() error {
@@ -114,19 +116,26 @@ func (x *index) start(ctx context.Context, end sequencer.Offset) error {
 	if origin.next() == x.origin.next() && x.end.next() > origin.next() {
 		return nil
 	}
-	x.origin, x.walk, x.dir = origin, walk{open: page{Extent: emptyAt(origin.next())}, end: origin}, ""
-	if origin.next() >= end || x.store.source.IndexDir == "" {
+	x.origin, x.walk, x.name = origin, walk{open: page{Extent: emptyAt(origin.next())}, end: origin}, ""
+	if origin.next() >= end {
 		return nil
 	}
 	first, err := sequencer.At(ctx, x.store, x.stream, origin.next())
-	name := fmt.Sprintf("%s-%d-%016x-%d", x.stream.Topic, x.stream.Shard, xxhash.Sum64(first.Data), indexVersion)
-	x.dir = filepath.Join(x.store.source.IndexDir, name)
+	x.name = fmt.Sprintf("%s-%d-%016x-%d", x.stream.Topic, x.stream.Shard, xxhash.Sum64(first.Data), indexVersion)
 	return err
 }
 
-func (x *index) path(from sequencer.Offset) string {
-	if x.dir == "" {
+// path is where a page is saved, or empty if there is nowhere.
+func (x *index) path(from sequencer.Offset) string { return x.pathIn(x.store.source.IndexDir, from) }
+
+// paths is where a page may be found.
+func (x *index) paths(from sequencer.Offset) [2]string {
+	return [...]string{x.path(from), x.pathIn(x.store.source.Borrow, from)}
+}
+
+func (x *index) pathIn(dir string, from sequencer.Offset) string {
+	if dir == "" || x.name == "" {
 		return ""
 	}
-	return filepath.Join(x.dir, fmt.Sprintf("%019d", from))
+	return filepath.Join(dir, x.name, fmt.Sprintf("%019d", from))
 }

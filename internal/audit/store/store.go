@@ -43,6 +43,7 @@ type Source struct {
 	Config   *config.Venue  // nil for an archive alone
 	Archive  string         // a directory; by default, archive in data_dir
 	IndexDir string         // by default, in the user's cache directory
+	Borrow   string         // another index, such as VenueIndex, whose pages are read and never written
 	Progress func(Progress) // may be nil; never called by two goroutines at once
 	Damaged  bool           // open a log whose last file is damaged, and read up to there: see Store.Damage
 }

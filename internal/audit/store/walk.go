@@ -45,20 +45,22 @@ func (w *walk) turnPage() {
 	w.full, w.open = append(w.full, w.open), page{Extent: emptyAt(w.open.To)}
 }
 
-// load takes the next page from disk, if it is whole and of this log. It reports whether that was a full one.
+// load takes the longest copy of the next page that is whole and of this log. It reports whether that was a full one.
 func (x *index) load(ctx context.Context, w *walk, end sequencer.Offset) bool {
-	h, blocks, err := readPage(x.path(w.open.From), func(h *heading) bool { return h.Blocks < pageBlocks })
-	if err != nil || h.Extent.From != w.open.From || h.Extent.To > end || h.Blocks > pageBlocks {
-		return false
+	for _, path := range x.paths(w.open.From) {
+		h, blocks, err := readPage(path, func(h *heading) bool { return h.Blocks < pageBlocks })
+		if err != nil || h.Extent.From != w.open.From || h.Extent.To <= w.open.To || h.Extent.To > end || h.Blocks > pageBlocks {
+			continue
+		}
+		if last, err := sequencer.At(ctx, x.store, x.stream, h.Extent.To-1); err != nil || xxhash.Sum64(last.Data) != h.End.Last {
+			continue
+		}
+		if w.open, w.end = (page{h.Extent, h.End.Last, blocks}), h.End; blocks == nil {
+			w.turnPage()
+			return true
+		}
 	}
-	if last, err := sequencer.At(ctx, x.store, x.stream, h.Extent.To-1); err != nil || xxhash.Sum64(last.Data) != h.End.Last {
-		return false
-	}
-	w.open, w.end = page{h.Extent, h.End.Last, blocks}, h.End
-	if blocks == nil {
-		w.turnPage()
-	}
-	return blocks == nil
+	return false
 }
 
 // build adds blocks to the open page until it is full, or the records end.
@@ -97,9 +99,11 @@ func (x *index) blocks(ctx context.Context, p *page) ([]block, error) {
 		return nil, err
 	}
 	defer func() { <-x.turn }()
-	h, blocks, err := readPage(x.path(p.From), func(*heading) bool { return true })
-	if err == nil && h.Extent == p.Extent && h.End.Last == p.last {
-		return blocks, nil
+	for _, path := range x.paths(p.From) {
+		h, blocks, err := readPage(path, func(*heading) bool { return true })
+		if err == nil && h.Extent == p.Extent && h.End.Last == p.last {
+			return blocks, nil
+		}
 	}
 	w := walk{open: page{Extent: emptyAt(x.origin.next())}, end: x.origin}
 	if _, err := x.advance(ctx, &w, p.From); err != nil {

@@ -2,9 +2,8 @@ package verify
 
 import (
 	"encoding/binary"
+	"hash/maphash"
 	"strconv"
-
-	"github.com/cespare/xxhash/v2"
 
 	"fixvenue/book"
 	"fixvenue/spec/decimal"
@@ -19,7 +18,11 @@ type item struct {
 	shard int
 	id    book.RequestID // an execution's has its ExecID for MsgSeqNum, and so sorts as a request's does
 	hash  uint64
+	told  toldTime // an execution's TransactTime
 }
+
+// seed is new at each run, so that no forgery can be made to have the hash of what it replaces.
+var seed = maphash.MakeSeed()
 
 type itemKind uint8
 
@@ -36,17 +39,21 @@ type tally struct{ count, sum uint64 }
 func (t *tally) add(hash uint64)    { t.count, t.sum = t.count+1, t.sum+hash }
 func (t *tally) remove(hash uint64) { t.count, t.sum = t.count-1, t.sum-hash }
 
-// hashRequest leaves out what a gateway adds to a member's words: the time, a fault, and the instant of an expiry.
+// hashRequest leaves out what a gateway adds to a member's words: the time and a fault.
 func hashRequest(id book.RequestID, c *book.Command) uint64 {
 	var scratch [512]byte
-	text := append(scratch[:0], byte(c.Kind), byte(c.Side), byte(c.OrdType), byte(c.TimeInForce))
-	for _, n := range [...]uint64{id.Resets, id.MsgSeqNum, uint64(c.Price), uint64(c.Qty), uint64(c.StopPx), uint64(c.MinQty), uint64(c.MaxFloor), uint64(c.OrderID)} {
+	text := append(scratch[:0], byte(c.Kind), byte(c.Side), byte(c.OrdType), byte(c.TimeInForce), byte(c.SelfTrade))
+	text = strconv.AppendBool(strconv.AppendBool(text, c.PostOnly), c.ExpireByDate)
+	for _, n := range [...]uint64{
+		id.Resets, id.MsgSeqNum, uint64(c.Price), uint64(c.Qty), uint64(c.StopPx), uint64(c.MinQty), uint64(c.MaxFloor),
+		uint64(c.OrderID), uint64(c.ExpireTime),
+	} {
 		text = binary.LittleEndian.AppendUint64(text, n)
 	}
 	for _, name := range [...][]byte{c.Symbol, c.ClOrdID, c.OrigClOrdID, c.Memo} {
 		text = append(append(text, name...), 1)
 	}
-	return xxhash.Sum64(text)
+	return maphash.Bytes(seed, text)
 }
 
 // The fields of a report that are compared with its event.
@@ -66,7 +73,7 @@ func hashField(tag uint64, value []byte) uint64 {
 	if len(value) == 0 || string(value) == "0" {
 		return 0
 	}
-	return xxhash.Sum64(value) * (2*tag + 1)
+	return maphash.Bytes(seed, value) * (2*tag + 1)
 }
 
 // combine keeps the sum of many reports from being the same when two of them swap a field.

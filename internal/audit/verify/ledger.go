@@ -3,6 +3,7 @@ package verify
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"fixvenue/internal/audit/store"
 	"fixvenue/sequencer"
@@ -19,7 +20,8 @@ type ledger struct {
 }
 
 type account struct {
-	section       uint64 // the number of the last
+	section       uint64   // the number of the last
+	firms         []string // that it has logged on for
 	cancelRejects tally
 	shards        []column
 }
@@ -28,8 +30,9 @@ type account struct {
 type column struct {
 	cursor     record.Cursor
 	executions tally
-	answered   tally    // requests
-	pending    []uint64 // the hashes of the others, oldest first
+	times      timeTally // of those
+	answered   tally     // requests
+	pending    []uint64  // the hashes of the others, oldest first
 }
 
 // readJournal checks the chain, and keeps the ledger on the way.
@@ -79,6 +82,9 @@ func (l *ledger) post(rec sequencer.Record, reconciling, reports bool) (fault *F
 			fault = l.at.fault(Missing, "%+.64q goes from section %d to section %d", s.Session, a.section-1, s.Number)
 			return fault
 		}
+		if !slices.Contains(a.firms, string(s.Firm)) {
+			a.firms = append(a.firms, string(s.Firm))
+		}
 		l.shards = min(len(s.Cursors), len(a.shards)) // as many as there were then
 		err := l.read(s, func(it item) { a.enter(it, reports) })
 		for shard := 0; reports && shard < l.shards; shard++ {
@@ -109,6 +115,7 @@ func (a *account) enter(it item, reports bool) {
 	case !reports:
 	case it.kind == execution:
 		a.shards[it.shard].executions.add(it.hash)
+		a.shards[it.shard].times.add(it.hash, it.told)
 	default:
 		a.cancelRejects.add(it.hash)
 	}

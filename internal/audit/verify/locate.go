@@ -52,7 +52,7 @@ func (r *run) locate(ctx context.Context, s *shard, session string, kind itemKin
 			return journalled.fault(Mismatch, "%s is not in shard %d", describe(journalled), s.number)
 		case !more || journalled.id != other.id:
 			return other.fault(Mismatch, "%s is not in the journal", describe(other))
-		case journalled.hash != other.hash:
+		case journalled.hash != other.hash || kind == execution && !journalled.told.is(other.time):
 			return journalled.fault(Mismatch, "%s differs from what %s has at offset %d", describe(journalled), other.stream, other.offset)
 		}
 	}

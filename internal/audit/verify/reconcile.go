@@ -38,6 +38,19 @@ func (r *run) reconcileRequests(ctx context.Context, s *shard) error {
 				return err
 			}
 		}
+		if err := r.reconcileFirms(s, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// reconcileFirms checks whose the shard took a session's orders to be. A Logon may be in an archive's next day too.
+func (r *run) reconcileFirms(s *shard, name string) error {
+	for firm, at := range s.session([]byte(name)).firms {
+		if r.store.Live() != nil && !slices.Contains(r.ledger.account([]byte(name)).firms, firm) {
+			return at.fault(Mismatch, "the logon of %+.64q for the firm %+.64q is not in the journal", name, firm)
+		}
 	}
 	return nil
 }
@@ -56,7 +69,7 @@ func (r *run) reconcileReports(ctx context.Context) error {
 		a, cancelRejects := r.ledger.account([]byte(name)), tally{}
 		for _, s := range r.shards {
 			c, d := &a.shards[s.number], s.session([]byte(name))
-			if c.executions != d.items[execution] {
+			if c.executions != d.items[execution] || !c.times.agrees(&d.times) {
 				return r.locate(ctx, s, name, execution, false)
 			}
 			if c.answered.count != d.answers {
@@ -96,7 +109,9 @@ func (r *run) setAsideUnsent(ctx context.Context, s *shard) error {
 			d.answers--
 		}
 		if kind, hash, ok := readEvent(ev); ok {
-			d.items[kind].remove(hash)
+			if d.items[kind].remove(hash); kind == execution {
+				d.times.remove(hash, ev.Time)
+			}
 		}
 		return nil
 	})

@@ -18,11 +18,14 @@ type shard struct {
 	eventsEnd        sequencer.Offset
 	sessions         map[string]*dealings
 	copies           map[string]bool         // sessions that have been drop copies
+	snapshots        []snapshot              // not yet reached, oldest first
 	waypoints        []sequencer.EventReader // from which the events can be read again
 }
 
 type dealings struct {
 	items     [itemKinds]tally
+	times     timeTally       // of its executions
+	firms     map[string]spot // where it first logged on for each
 	answers   uint64
 	lastEvent book.EventNum
 }
@@ -39,7 +42,7 @@ func newShard(number int) *shard {
 func (s *shard) session(name []byte) *dealings {
 	d := s.sessions[string(name)]
 	if d == nil {
-		d = &dealings{}
+		d = &dealings{firms: map[string]spot{}}
 		s.sessions[string(name)] = d
 	}
 	return d
@@ -54,6 +57,7 @@ type replay struct {
 	published record.Items // what is left of the last record pulled
 	out       []book.Event
 	encoded   record.Items
+	behind    bool  // the book has not been given every command
 	err       error // once set, commands are only tallied
 }
 
@@ -72,11 +76,13 @@ func (r *run) replay(ctx context.Context, s *shard) (diverged, err error) {
 		if err := commands.Read(rec, p.apply); err != nil {
 			return nil, s.commands.fault(Changed, "the record cannot be read: %v", err)
 		}
+		p.checkSnapshots(&commands, commands.Next)
 		r.meter.reach(1+s.number, rec.Offset)
 	}
 	if p.more() {
 		p.err = s.events.fault(Mismatch, "there are events after the last command's: commands are missing, or events were inserted")
 	}
+	p.checkSnapshots(&commands, sequencer.Forever)
 	r.Commands, r.Events = r.Commands+uint64(commands.Seq), r.Events+uint64(p.reader.Last)
 	return p.err, nil
 }
@@ -88,7 +94,13 @@ func (p *replay) apply(cmd *book.Command) {
 	if cmd.Kind == book.Copy && cmd.Control != nil {
 		p.copies[cmd.Control.Target] = true
 	}
+	if cmd.Kind == book.Logon && cmd.Control != nil {
+		if firms := p.session(cmd.Session).firms; firms[cmd.Control.Firm] == (spot{}) {
+			firms[cmd.Control.Firm] = p.commands
+		}
+	}
 	if !p.more() {
+		p.behind = true
 		return
 	}
 	number := p.market.Events()
@@ -112,7 +124,9 @@ func (d *dealings) enter(number book.EventNum, ev *book.Event) {
 		d.answers++
 	}
 	if kind, hash, ok := readEvent(ev); ok {
-		d.items[kind].add(hash)
+		if d.items[kind].add(hash); kind == execution {
+			d.times.add(hash, toldTime{at: ev.Time})
+		}
 	}
 }
 

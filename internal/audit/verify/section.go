@@ -17,6 +17,7 @@ type sectionReader struct {
 
 	message fix.Message
 	refused []uint32
+	times   timeReader
 }
 
 func (r *sectionReader) read(s *record.Section, visit func(item)) error {
@@ -65,7 +66,7 @@ func (r *sectionReader) readReport(message []byte, before *record.Entry, visit f
 	case "8":
 		// A gateway's own refusals have ExecIDs above every shard's.
 		if id, hash, ok := readExecution(message); ok && id/book.IDsPerShard < book.ExecID(r.shards) {
-			visit(item{r.at, execution, int(id / book.IDsPerShard), book.RequestID{MsgSeqNum: uint64(id)}, hash})
+			visit(item{r.at, execution, int(id / book.IDsPerShard), book.RequestID{MsgSeqNum: uint64(id)}, hash, r.times.read(message)})
 		}
 	case "9":
 		if clOrdID := fix.Get(message, tagClOrdID); !r.refusedHere(before, clOrdID) {

@@ -144,7 +144,7 @@ func (r *run) check(ctx context.Context) (err error) {
 }
 
 // findEnds fixes what is checked of a venue that is running. It goes from effects to causes, so that each report
-// has its event, each event its command, and each command its request.
+// has its event, each event and snapshot its command, and each command its request.
 func (r *run) findEnds(ctx context.Context) (err error) {
 	end := func(stream sequencer.Stream) (offset sequencer.Offset) {
 		if err == nil {
@@ -155,6 +155,9 @@ func (r *run) findEnds(ctx context.Context) (err error) {
 	r.ends.reports = end(store.Journal)
 	for number := 0; r.reconciling && number < r.store.Shards(); number++ {
 		s := newShard(number)
+		if err == nil {
+			err = r.readSnapshots(ctx, s)
+		}
 		s.eventsEnd = end(s.events.stream)
 		s.commandsEnd = end(s.commands.stream)
 		r.shards = append(r.shards, s)

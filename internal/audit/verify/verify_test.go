@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"fixvenue/book"
 	"fixvenue/config"
 	"fixvenue/internal/audit/store"
 	"fixvenue/internal/audit/store/storetest"
@@ -221,12 +222,23 @@ func TestTheStreamsMustAgree(t *testing.T) {
 		detail string
 		tamper func(history)
 	}{
-		"a request rewritten":  {verify.Mismatch, "differs from what commands/", change(store.Journal, "\x0121=1\x0140=2", "\x0121=1\x0140=1")},
-		"a report rewritten":   {verify.Mismatch, "differs from what events/", change(store.Journal, "\x01151=0", "\x01151=5")},
-		"a report disguised":   {verify.Mismatch, "is not in the journal", change(store.Journal, "\x0135=8", "\x0135=0")},
-		"a reject rewritten":   {verify.Mismatch, "cancel rejects", change(store.Journal, "\x0135=9", "\x0135=0")},
-		"a section removed":    {verify.Missing, "goes from section", drop(store.Journal, 20, 21)},
-		"the journal cut":      {verify.Mismatch, "is not in the journal", drop(store.Journal, 20, 1000)},
+		"a request rewritten": {verify.Mismatch, "differs from what commands/", change(store.Journal, "\x0121=1\x0140=2", "\x0121=1\x0140=1")},
+		"a report rewritten":  {verify.Mismatch, "differs from what events/", change(store.Journal, "\x01151=0", "\x01151=5")},
+		"a report disguised":  {verify.Mismatch, "is not in the journal", change(store.Journal, "\x0135=8", "\x0135=0")},
+		"a reject rewritten":  {verify.Mismatch, "cancel rejects", change(store.Journal, "\x0135=9", "\x0135=0")},
+		"a section removed":   {verify.Missing, "goes from section", drop(store.Journal, 20, 21)},
+		"the journal cut":     {verify.Mismatch, "is not in the journal", drop(store.Journal, 20, 1000)},
+		"a firm changed": {verify.Mismatch, `for the firm "FIRM2" is not in the journal`, func(h history) {
+			h.forge(t, func(c *book.Command) {
+				if c.Kind == book.Logon {
+					c.Control.Firm = "FIRM2"
+				}
+			})
+		}},
+		"trades backdated": {verify.Mismatch, "differs from what events/0", func(h history) { h.forge(t, func(c *book.Command) { c.Time -= 1000 }) }},
+		"an instruction added": {verify.Mismatch, "differs from what commands/0", func(h history) {
+			h.forge(t, func(c *book.Command) { c.PostOnly = c.Kind == book.NewOrder && c.Side == book.Buy && c.Price < 50e8 })
+		}},
 		"a command changed":    {verify.Mismatch, "differs from what commands/0", change(commands, "ACCT", "TCCA")},
 		"a command removed":    {verify.Mismatch, "is not in shard 0", drop(commands, 20, 21)},
 		"an event changed":     {verify.Mismatch, "is not what command", change(events, "ACCT", "TCCA")},

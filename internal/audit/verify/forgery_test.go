@@ -1,0 +1,79 @@
+package verify_test
+
+import (
+	"encoding/json"
+	"io"
+	"log/slog"
+	"testing"
+
+	"fixvenue/book"
+	"fixvenue/config"
+	"fixvenue/internal/audit/store"
+	"fixvenue/internal/audit/store/storetest"
+	"fixvenue/internal/audit/verify"
+	"fixvenue/internal/simlog"
+	"fixvenue/sequencer"
+	"fixvenue/spec/record"
+)
+
+// forge edits the first shard's commands, and makes its events again to match. The journal is left alone.
+func (h history) forge(t *testing.T, edit func(*book.Command)) {
+	t.Helper()
+	var reader sequencer.CommandReader
+	market := book.New(0)
+	for i, data := range h[commands] {
+		batch, caused := must(record.DecodeBatch(data)), must(record.DecodeBatch(h[events][i]))
+		items := batch.Items
+		for batch.Items = nil; len(items) > 0; {
+			var cmd book.Command
+			check(record.DecodeCommand(must(items.Next()), &cmd))
+			edit(&cmd)
+			batch.Items = record.AppendCommand(batch.Items, &cmd)
+		}
+		h[commands][i], caused.First, caused.Items = batch.Encode(), market.Events()+1, nil
+		check(reader.Read(sequencer.Record{Offset: sequencer.Offset(i), Data: h[commands][i]}, func(cmd *book.Command) {
+			for _, ev := range market.Apply(cmd, nil) {
+				caused.Items = record.AppendEvent(caused.Items, &ev)
+			}
+		}))
+		h[events][i] = caused.Encode()
+	}
+}
+
+func TestAForgeryThatChangesNothingIsNoFault(t *testing.T) {
+	h := generate(t)
+	if h.forge(t, func(*book.Command) {}); len(h.verify(t).Faults) > 0 {
+		t.Fatal(h.verify(t).Faults)
+	}
+}
+
+func TestASnapshotMustBeWhatTheCommandsMake(t *testing.T) {
+	for name, forge := range map[string]func(*store.Replica){
+		"nothing": func(*store.Replica) {},
+		"its orders taken out": func(r *store.Replica) {
+			r.Market.Apply(&book.Command{Kind: book.MassCancel, Session: []byte("FIRM1"), ClOrdID: []byte("x")}, nil)
+		},
+		"its time moved":         func(r *store.Replica) { r.Commands.Clock-- },
+		"commands to be skipped": func(r *store.Replica) { r.Commands.Next += 1e6 },
+	} {
+		t.Run(name, func(t *testing.T) {
+			log := simlog.New()
+			must(storetest.Append(t.Context(), log, storetest.Plan{Messages: 600, SnapshotEvery: 50}))
+			s := must(store.Over(t.Context(), log, store.Source{Config: &config.Venue{Shards: 1}}))
+			replica := must(s.Replica(t.Context(), 0, func(book.SeqNum, book.Time) bool { return true }))
+			forge(replica)
+			shelf := sequencer.Shelf{Log: log, Stream: sequencer.Stream{Topic: sequencer.Snapshots}, Logger: slog.Default()}
+			check(shelf.Save(t.Context(), func(w io.Writer) error {
+				check(json.NewEncoder(w).Encode(&replica.Readers))
+				_, err := replica.Market.Freeze().WriteTo(w)
+				return err
+			}))
+			r := must(verify.Run(t.Context(), s, verify.Options{}))
+			if name != "nothing" {
+				expect(t, r, verify.Mismatch, "the snapshot is not the book")
+			} else if len(r.Faults) > 0 {
+				t.Fatal(r.Faults)
+			}
+		})
+	}
+}
