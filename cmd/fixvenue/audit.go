@@ -63,30 +63,46 @@ func auditSource(cmd *cobra.Command, line *progress) (source store.Source, err e
 	return source, nil
 }
 
-// query makes a command out of a question about the records.
-func query(cmd *cobra.Command, ask func(records audit.Records, args []string) error) *cobra.Command {
-	partial := cmd.Flags().Bool("partial", false, "answer from what is at hand, even if older records have been pruned")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+// withSource makes a command out of a job on the records that the flags name.
+func withSource(cmd *cobra.Command, job func(store.Source) error) *cobra.Command {
+	if cmd.Args == nil {
+		cmd.Args = cobra.NoArgs
+	}
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		line := newProgress(cmd)
 		defer line.clear()
 		source, err := auditSource(cmd, line)
 		if err != nil {
 			return err
 		}
-		opened, err := store.Open(cmd.Context(), source)
+		return job(source)
+	}
+	return cmd
+}
+
+func withStore(cmd *cobra.Command, job func(*store.Store) error) *cobra.Command {
+	return withSource(cmd, func(source store.Source) error {
+		s, err := store.Open(cmd.Context(), source)
 		if err != nil {
 			return err
 		}
-		if source.Config == nil {
-			remark(cmd, "Reading the archive alone. For later records too, add --config or --data-dir.")
+		if s.Live() == nil {
+			remark(cmd, "Reading the archive alone, which ends with %s. For later records too, name the venue with --config or --data-dir.", s.LastSealed())
 		}
-		err = quietly(ask(audit.Records{Store: opened, Config: source.Config, Partial: *partial}, args))
+		return errors.Join(job(s), s.Close())
+	})
+}
+
+// query makes a command out of a question about the records.
+func query(cmd *cobra.Command, ask func(records audit.Records, args []string) error) *cobra.Command {
+	partial := cmd.Flags().Bool("partial", false, "answer from what is at hand, even if older records have been pruned")
+	return withStore(cmd, func(s *store.Store) error {
+		err := quietly(ask(audit.Records{Store: s, Config: s.Config(), Partial: *partial}, cmd.Flags().Args()))
 		if errors.Is(err, context.Canceled) {
-			err = errors.New("interrupted, so the answer is not complete")
+			return errors.New("interrupted, so the answer is not complete")
 		}
-		return errors.Join(err, opened.Close())
-	}
-	return cmd
+		return err
+	})
 }
 
 // scopeFlags say whose records are wanted, and from when.

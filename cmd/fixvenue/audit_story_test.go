@@ -85,8 +85,8 @@ func TestRequestsThatNoBookSawHaveTrails(t *testing.T) {
 	if got := q.rows("order change", "trail what cl_ord_id"); len(got) != 11 || !slices.Contains(got, "1 not sequenced change") || got[9] != "1 canceled off" {
 		t.Errorf("a throttled replace has the trail %q", got)
 	}
-	rejected := slices.DeleteFunc(q.rows("export orders", "event_type reason cl_ord_id quantity"), func(row string) bool { return row[0] != 'R' })
-	if want := []string{"REMO THROTTLED fast 2", "RJRE THROTTLED change 3", "REMO MESSAGE_REJECTED bad"}; !slices.Equal(rejected, want) {
+	rejected := slices.DeleteFunc(q.rows("export orders", "event_type reason cl_ord_id quantity status"), func(row string) bool { return row[0] != 'R' })
+	if want := []string{"REMO THROTTLED fast 2 Rejected", "RJRE THROTTLED change 3", "REMO MESSAGE_REJECTED bad Rejected"}; !slices.Equal(rejected, want) {
 		t.Errorf("the refusals exported are %q", rejected)
 	}
 	q.expect("sessions --daily --session SLOW", "session firm in logons resets rejects throttled", "SLOW BOLT 8 2 1 1 2")

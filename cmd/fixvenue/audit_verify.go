@@ -55,7 +55,7 @@ Then replay each book, and check that requests, commands, events and reports agr
 		if *asJSON {
 			err = printJSON(cmd.OutOrStdout(), result)
 		} else {
-			_, err = io.WriteString(cmd.OutOrStdout(), describeVerdict(result, len(opts.Digests)))
+			_, err = io.WriteString(cmd.OutOrStdout(), describeVerdict(result, opts))
 		}
 		if len(result.Faults) > 0 {
 			return errors.New("the record is not whole")
@@ -122,7 +122,7 @@ func readDigestFile(path string) (digests []verify.Digest, _ error) {
 	return digests, nil
 }
 
-func describeVerdict(r *verify.Result, digests int) string {
+func describeVerdict(r *verify.Result, opts verify.Options) string {
 	var text strings.Builder
 	line := func(format string, values ...any) {
 		text.WriteString(sheet.Safe(fmt.Sprintf(format, values...)) + "\n")
@@ -136,6 +136,11 @@ func describeVerdict(r *verify.Result, digests int) string {
 	line("No fault was found.")
 	if r.Files > 0 {
 		line("Archive:    %s, intact and signed with a trusted key", countOf(r.Files, "file"))
+	} else if len(opts.Keys) > 0 {
+		line("Archive:    none was found, so no signature was checked; give its folder with --archive")
+	}
+	if !r.Live {
+		line("Left out:   the live log, and so all that came after the archive's last file")
 	}
 	line("Chain:      %s in %s", countOf(int(r.Messages), "message"), countOf(int(r.Head.Seen-r.Skipped), "record"))
 	if r.Skipped > 0 {
@@ -149,7 +154,7 @@ func describeVerdict(r *verify.Result, digests int) string {
 	if r.Unanswered+r.Unsent > 0 {
 		line("Waiting:    %s for members who are away or still reading; %s", countOf(int(r.Unsent), "report"), countOf(int(r.Unanswered), "unanswered request"))
 	}
-	if digests > 0 {
+	if digests := len(opts.Digests); digests > 0 {
 		line("Digests:    %d given, and all match", digests)
 	} else {
 		line("Digests:    none given, so a journal that was cut short, or rewritten with a new chain, would not show")

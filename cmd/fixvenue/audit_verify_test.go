@@ -38,10 +38,15 @@ func TestAnOfficerProvesSealsAndPrunes(t *testing.T) {
 	audit("keygen k").failsWith(t, "never overwritten")
 	audit("archive --data-dir d --key k.pub").failsWith(t, "k.pub is not an Ed25519 signing key")
 	audit("prune --data-dir d --public-key k.pub").failsWith(t, "run fixvenue audit archive first")
+	audit("verify --data-dir d --public-key k.pub").prints(t, "none was found, so no signature was checked")
 	audit("archive --data-dir d --key k").prints(t, "000001-2026-03-02.fixarchive")
 	audit("archive --data-dir d --key k").prints(t, "No day has ended that is not sealed")
 	audit("verify --data-dir d").failsWith(t, "add --public-key FILE")
 	audit("verify --archive d/archive --public-key k.pub --digest "+digest).prints(t, "1 file, intact")
+	audit("verify --archive d/archive --public-key k.pub --data-dir misspelt").prints(t, "Left out:   the live log")
+	if o := audit("sessions --archive d/archive --data-dir misspelt"); !strings.Contains(o.stderr, "archive alone, which ends with 000001-2026-03-02.fixarchive") {
+		t.Errorf("got %+v", o)
+	}
 	audit("index --archive d/archive").prints(t, "")
 
 	audit("keygen other").prints(t, "")

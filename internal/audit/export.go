@@ -46,6 +46,9 @@ func (r Records) turnedAway(ctx context.Context, scope Scope) source {
 				Session: e.Session, Firm: []byte(firms.of(e)), Symbol: fix.Get(request.Raw, message.Symbol),
 				ClOrdID: fix.Get(request.Raw, message.ClOrdID), OrigClOrdID: fix.Get(request.Raw, message.OrigClOrdID),
 			}}
+			if ev.Kind == book.Rejected {
+				ev.Status = book.StatusRejected
+			}
 			if cmd := &decoded.Command; decoded.Decode(request.Raw, 0) == nil && decoded.Reject == nil {
 				ev.Side, ev.OrdType, ev.TimeInForce, ev.Price, ev.Qty = cmd.Side, cmd.OrdType, cmd.TimeInForce, cmd.Price, cmd.Qty
 				ev.Memo, ev.Handling = cmd.Memo, cmd.Handling

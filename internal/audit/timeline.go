@@ -2,16 +2,10 @@ package audit
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
-	"strings"
 
 	"fixvenue/book"
-	"fixvenue/config"
 	"fixvenue/internal/audit/message"
 	"fixvenue/internal/audit/store"
-	"fixvenue/session"
-	"fixvenue/spec/fix"
 	"fixvenue/spec/record"
 )
 
@@ -60,7 +54,7 @@ func (r Records) timeline(ctx context.Context, scope Scope, found func(Incident)
 	if err != nil {
 		return err
 	}
-	c := chronicler{scope: scope, firms: firms, found: found, count: count, refusals: refusals{}}
+	c := chronicler{scope: scope, firms: firms, found: found, count: count, refusals: refusals{}, heard: map[string]*book.Time{}}
 	if c.market, err = r.marketIncidents(ctx, scope); err != nil {
 		return err
 	}
@@ -83,6 +77,7 @@ type chronicler struct {
 	runs     []run
 	refusals refusals
 	split    splitter
+	heard    map[string]*book.Time // each session's last sign of life, or zero while it is away
 }
 
 func (c *chronicler) entry(e *store.Entry) error {
@@ -92,6 +87,11 @@ func (c *chronicler) entry(e *store.Entry) error {
 	}
 	incident := func(kind Kind, details string) Incident {
 		return Incident{e.Time, string(e.Session), firm, kind, details, 1}
+	}
+	if last := c.dropped(e); last != 0 {
+		if err := c.tell(incident(Disconnected, "its gateway failed, at some time after "+c.scope.Format(last))); err != nil {
+			return err
+		}
 	}
 	if request, answer := c.refusals.watch(e); request != nil && gatewayReason(answer) == book.Throttled {
 		c.extend(incident(Throttled, ""), answer)
@@ -117,83 +117,23 @@ func (c *chronicler) entry(e *store.Entry) error {
 	})
 }
 
-// happening words an entry that is not a message.
-func happening(e *store.Entry) (Kind, string) {
+// dropped returns when a session was last heard of, if an entry shows that its connection ended unrecorded.
+func (c *chronicler) dropped(e *store.Entry) (last book.Time) {
+	if e.Section.Epoch == 0 {
+		return 0
+	}
+	heard := c.heard[string(e.Session)]
+	if heard == nil {
+		heard = new(book.Time)
+		c.heard[string(e.Session)] = heard
+	}
 	switch e.Kind {
-	case record.Connected:
-		return Connected, "from " + string(e.Data)
+	case record.Connected, record.Received, record.Taken:
+		*heard = e.Time
 	case record.Disconnected:
-		return Disconnected, string(e.Data)
-	case record.Refused:
-		return Refused, "from " + string(e.Data)
-	case record.Reset:
-		return Reset, "both sides' numbers start again at 1"
+		*heard = 0
 	case record.Owned:
-		return Gateway, string(e.Data) + " takes charge of the session"
-	case record.Skipped:
-		return Outcome, fmt.Sprintf("the venue's next number is raised to %d", e.MsgSeqNum)
-	case record.Setting:
-		return Operator, setting(config.HideHashes(e.Data))
-	case record.Notice:
-		switch text := string(config.HideHashes(e.Data)); {
-		case strings.Contains(text, " asked to "), strings.Contains(text, " set the next numbers "):
-			return Operator, text
-		case strings.HasSuffix(text, "breaker is open"):
-			return Tripped, text
-		default:
-			return Notice, text
-		}
+		last, *heard = *heard, 0
 	}
-	return "", ""
-}
-
-func setting(data []byte) string {
-	var s session.Setting
-	if json.Unmarshal(data, &s) != nil {
-		return string(data)
-	}
-	change := "set to " + string(s.Value)
-	if len(s.Value) == 0 {
-		change = "taken back"
-	} else if strings.HasPrefix(s.Key, "member/") && strings.HasSuffix(s.Key, "/logout") {
-		change = "ordered" // the value only tells one order from the next
-	}
-	return fmt.Sprintf("%s %s, %s", s.Key, change, byOperator(s.Operator, s.Comment))
-}
-
-// conversation words a message of the session protocol that is worth a line.
-func conversation(m *message.Message) (Kind, string) {
-	if m.Note == message.Garbled {
-		return Garbled, "the member sent bytes that are no message"
-	}
-	msgType := fix.MsgType(m.Raw)
-	if len(msgType) != 1 || m.Note == message.Resent {
-		return "", ""
-	}
-	switch in := m.Direction == message.In; {
-	case msgType[0] == 'A' && !in:
-		return LoggedOn, fmt.Sprintf("%s; the venue's Logon is its message %s", m.Get(message.BeginString), m.Get(message.MsgSeqNum))
-	case msgType[0] == 'A' && m.Get(message.NextExpected) != "":
-		return Notice, "the member's Logon expects the venue's message " + m.Get(message.NextExpected)
-	case msgType[0] == '2' && in:
-		return Resend, "the member asks for " + wanted(m)
-	case msgType[0] == '2':
-		return Gap, "the venue asks for " + wanted(m)
-	case msgType[0] == '4' && in && m.Get(message.GapFillFlag) == "Y":
-		return GapFilled, fmt.Sprintf("the member skips from its message %s to %s", m.Get(message.MsgSeqNum), m.Get(message.NewSeqNo))
-	case msgType[0] == '4' && in:
-		return Reset, "the member asks to move its next number to " + m.Get(message.NewSeqNo)
-	case (msgType[0] == '3' || msgType[0] == 'j') && in:
-		return Rejected, "the member rejects the venue's message " + m.Get(message.RefSeqNum)
-	case (msgType[0] == '3' || msgType[0] == 'j') && gatewayReason(m.Raw) == 0:
-		return Rejected, "the venue rejects message " + m.Get(message.RefSeqNum)
-	}
-	return "", ""
-}
-
-func wanted(m *message.Message) string {
-	if m.Number(message.EndSeqNo) == 0 {
-		return fmt.Sprintf("messages from %s on", m.Get(message.BeginSeqNo))
-	}
-	return fmt.Sprintf("messages %s to %s", m.Get(message.BeginSeqNo), m.Get(message.EndSeqNo))
+	return last
 }

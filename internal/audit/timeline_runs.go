@@ -50,7 +50,7 @@ func (c *chronicler) endRuns(now book.Time) error {
 	for ; len(c.runs) > 0 && c.runs[0].Time < now-runLength; c.runs = c.runs[1:] {
 		r := c.runs[0]
 		if r.Count > 1 {
-			r.Details = fmt.Sprintf("%d times in %s; the first: %s", r.Count, time.Duration(r.last-r.Time).Round(time.Millisecond), r.Details)
+			r.Details = fmt.Sprintf("%d times in %s; the first: %s", r.Count, max(time.Duration(r.last-r.Time).Round(time.Millisecond), time.Millisecond), r.Details)
 		}
 		if err := c.found(r.Incident); err != nil {
 			return err

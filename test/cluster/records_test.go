@@ -24,6 +24,7 @@ func TestTheRecordIsProvedSealedAndPrunedWhileTheClusterTrades(t *testing.T) {
 	r.expect(0, "audit keygen "+key)
 	crowd := trader.Gather(r.ctx, r.Traders(1, 2*time.Second)...)
 	r.must(crowd.Trade(r.ctx, 300))
+	asked := r.inquire()
 	digest := strings.TrimSpace(r.expect(0, "audit digest"))
 	r.expect(0, "audit archive --today --key "+key, "Sealed ")
 
@@ -47,4 +48,38 @@ func TestTheRecordIsProvedSealedAndPrunedWhileTheClusterTrades(t *testing.T) {
 	r.must(crowd.Reread(r.ctx))
 	r.report(checker.Check(crowd.Stop(r.ctx)))
 	r.expect(0, "audit verify"+trust, "Reconciled:")
+	for question, before := range asked {
+		if now := r.expect(0, question); now != before {
+			t.Errorf("%s gave\n%s\nand after the prune\n%s", question, before, now)
+		}
+	}
+	r.expect(0, "audit sessions", "cutover", "its gateway failed")
+}
+
+// inquire puts an officer's questions about the trading so far, and returns their answers.
+func (r *rig) inquire() map[string]string {
+	r.Helper()
+	var trade struct {
+		Time, Symbol, Buyer string
+		Sequence            string
+		BuyerOrderID        string `json:"buyer_order_id"`
+	}
+	for line := range strings.Lines(r.expect(0, "audit export trades --format jsonl", "trade_id")) {
+		if strings.HasPrefix(line, "{") {
+			r.must(json.Unmarshal([]byte(line), &trade)) // the last is kept
+		}
+	}
+	until := " --to " + trade.Time + " --firm " + trade.Buyer
+	answers := map[string]string{}
+	for question, phrase := range map[string]string{
+		"audit messages --type Logon" + until:                    "HeartBtInt",
+		"audit sessions" + until:                                 "connected",
+		"audit export orders --to " + trade.Time:                 "NEWO",
+		"audit export ratios --to " + trade.Time:                 trade.Symbol,
+		"audit book " + trade.Symbol + " --at " + trade.Sequence: "after command " + trade.Sequence,
+	} {
+		answers[question] = r.expect(0, question, phrase)
+	}
+	r.expect(0, "audit order "+trade.BuyerOrderID, "traded", "ExecutionReport")
+	return answers
 }

@@ -34,9 +34,8 @@ func (e *Extent) note(t book.Time) { e.Earliest, e.Latest = min(e.Earliest, t), 
 
 // drop is an item that does not count: one section, or every event of its record up to and including this one.
 type drop struct {
-	Offset  sequencer.Offset
-	Item    int
-	Verdict sequencer.Verdict
+	Offset sequencer.Offset
+	Item   int
 }
 
 func (b *block) dropsAt(offset sequencer.Offset) []drop {
@@ -91,7 +90,7 @@ func (s *sketcher) addSections(rec sequencer.Record) error {
 	b, item := &s.block, -1
 	return s.Journal.Read(rec, func(section *record.Section, verdict sequencer.Verdict) error {
 		if item++; verdict != sequencer.Counts {
-			b.Dropped = append(b.Dropped, drop{rec.Offset, item, verdict})
+			b.Dropped = append(b.Dropped, drop{rec.Offset, item})
 		}
 		b.Keys.add(sessionKey(section.Session))
 		for entries := section.Entries; len(entries) > 0; {
@@ -117,7 +116,7 @@ func (s *sketcher) addEvents(rec sequencer.Record) error {
 		if len(events) > 0 {
 			last = int(before - batch.First)
 		}
-		b.Dropped = append(b.Dropped, drop{rec.Offset, last, sequencer.Repeated})
+		b.Dropped = append(b.Dropped, drop{rec.Offset, last})
 	}
 	for len(events) > 0 {
 		if err := events.NextEvent(ev); err != nil {

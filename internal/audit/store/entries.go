@@ -14,7 +14,6 @@ type Entry struct {
 	Session []byte
 	Section *record.Section
 	Offset  sequencer.Offset
-	Fenced  bool // see Query.Fenced
 }
 
 // Entries calls visit for the journal's entries that match, in the journal's order. An entry may hold several
@@ -42,17 +41,13 @@ func (s *entrySearch) record(rec sequencer.Record, dropped []drop) error {
 		return err
 	}
 	for i, item := range inOrder(s.items, s.Backward) {
-		verdict := sequencer.Counts
-		if at := slices.IndexFunc(dropped, func(d drop) bool { return d.Item == i }); at >= 0 {
-			verdict = dropped[at].Verdict
-		}
-		if verdict == sequencer.Repeated || verdict == sequencer.Fenced && !s.Fenced || !s.wantsSession(record.SessionOf(item)) {
+		if slices.ContainsFunc(dropped, func(d drop) bool { return d.Item == i }) || !s.wantsSession(record.SessionOf(item)) {
 			continue
 		}
 		if err := record.DecodeSection(item, &s.section); err != nil {
 			return err
 		}
-		s.found = Entry{Session: s.section.Session, Section: &s.section, Offset: rec.Offset, Fenced: verdict == sequencer.Fenced}
+		s.found = Entry{Session: s.section.Session, Section: &s.section, Offset: rec.Offset}
 		if err := s.visitSection(); err != nil {
 			return err
 		}

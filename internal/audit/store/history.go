@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"fixvenue/config"
 	"fixvenue/internal/audit/archive"
 	"fixvenue/sequencer"
 	"fixvenue/sequencer/disklog"
@@ -15,6 +16,12 @@ import (
 
 // Live returns the live log, or nil for an archive alone.
 func (s *Store) Live() sequencer.Log { return s.live }
+
+// Config returns the venue's configuration, or nil if none was given.
+func (s *Store) Config() *config.Venue { return s.source.Config }
+
+// LastSealed names the file with which an archive that is read alone ends.
+func (s *Store) LastSealed() string { return s.sealed.Load().Last().Name() }
 
 // ArchiveDir is where the archive is, or would be.
 func (s Source) ArchiveDir() string {

@@ -22,7 +22,6 @@ type Query struct {
 	Backward bool      // newest first
 	Follow   bool      // then wait for more, until the context ends
 	Partial  bool      // accept that the start of the history is not at hand
-	Fenced   bool      // include the entries of deposed gateways, which were never acted on
 }
 
 // Stop ends a search early, and without an error, when its visitor returns it.

@@ -181,12 +181,12 @@ func TestWhatIsRepeatedOrFencedIsLeftOut(t *testing.T) {
 	publish(2, 2, 2, 4)
 	publish(1, 1, 3, 6)
 	s := over(t, log, t.TempDir())
-	got := fmt.Sprint(entries(t, s, store.Query{}), len(entries(t, s, store.Query{Fenced: true})))
+	got := fmt.Sprint(entries(t, s, store.Query{}))
 	check(s.Events(t.Context(), 0, store.Query{Backward: true}, func(ev *store.Event) error {
 		got += fmt.Sprint(" #", ev.Number)
 		return nil
 	}))
-	if want := "[FIRM2 11 5 a FIRM2 11 6 b] 3 #4 #3 #2 #1"; got != want {
+	if want := "[FIRM2 11 5 a FIRM2 11 6 b] #4 #3 #2 #1"; got != want {
 		t.Fatalf("got %s, want %s", got, want)
 	}
 }

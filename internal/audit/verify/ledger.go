@@ -82,7 +82,7 @@ func (l *ledger) post(rec sequencer.Record, reconciling, reports bool) (fault *F
 			fault = l.at.fault(Missing, "%+.64q goes from section %d to section %d", s.Session, a.section-1, s.Number)
 			return fault
 		}
-		if !slices.Contains(a.firms, string(s.Firm)) {
+		if len(s.Firm) > 0 && !slices.Contains(a.firms, string(s.Firm)) {
 			a.firms = append(a.firms, string(s.Firm))
 		}
 		l.shards = min(len(s.Cursors), len(a.shards)) // as many as there were then

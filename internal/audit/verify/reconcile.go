@@ -34,7 +34,7 @@ func (r *run) reconcileRequests(ctx context.Context, s *shard) error {
 		r.Unanswered += uint64(max(c.cursor.Unanswered, 0))
 		// An archive's last commands may be of requests that are in the next day's journal.
 		if taken != sequenced {
-			if err := r.locate(ctx, s, name, request, r.store.Live() == nil && taken.count < sequenced.count); err != nil {
+			if err := r.locate(ctx, s, name, request, !r.Live && taken.count < sequenced.count); err != nil {
 				return err
 			}
 		}
@@ -47,8 +47,9 @@ func (r *run) reconcileRequests(ctx context.Context, s *shard) error {
 
 // reconcileFirms checks whose the shard took a session's orders to be. A Logon may be in an archive's next day too.
 func (r *run) reconcileFirms(s *shard, name string) error {
+	journalled := r.ledger.account([]byte(name)).firms
 	for firm, at := range s.session([]byte(name)).firms {
-		if r.store.Live() != nil && !slices.Contains(r.ledger.account([]byte(name)).firms, firm) {
+		if r.Live && len(journalled) > 0 && !slices.Contains(journalled, firm) {
 			return at.fault(Mismatch, "the logon of %+.64q for the firm %+.64q is not in the journal", name, firm)
 		}
 	}

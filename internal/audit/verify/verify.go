@@ -25,6 +25,7 @@ type Options struct {
 type Result struct {
 	Faults     []*Fault `json:"faults"`
 	Head       Digest   `json:"digest"` // of the records checked
+	Live       bool     `json:"live"`   // false of an archive alone
 	Files      int      `json:"archive_files"`
 	Skipped    uint64   `json:"skipped"`    // records from before the history at hand
 	Unvouched  uint64   `json:"unvouched"`  // the last records, which neither a later one nor a digest confirms
@@ -67,7 +68,7 @@ func Source(ctx context.Context, source store.Source, opts Options) (*Result, er
 // Run checks a history. An error means that it could not, and says nothing of whether the record is whole.
 func Run(ctx context.Context, s *store.Store, opts Options) (*Result, error) {
 	r := &run{Options: opts, store: s, ledger: ledger{accounts: map[string]*account{}, venueShards: s.Shards()}}
-	r.Faults = []*Fault{}
+	r.Faults, r.Live = []*Fault{}, s.Live() != nil
 	if err := r.note(r.check(ctx)); err != nil {
 		return nil, err
 	}

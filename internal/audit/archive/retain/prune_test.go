@@ -3,6 +3,7 @@ package retain_test
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"testing"
@@ -56,6 +57,7 @@ func testPruning(t *testing.T, v *fixtest.Venue) {
 	source := store.Source{Config: v.Config}
 	past := store.Query{To: book.Time(time.Now().Add(-time.Hour).UnixNano()), Sessions: []string{"FIRM2"}}
 	before := must(fingerprint(t, source, past))
+	answered := answers(t, source)
 	prune := func(remove bool) (journal retain.Cut) {
 		must(seal(t.Context(), source, time.Now(), true))
 		return must(retain.Prune(t.Context(), source, trusted, remove)).Streams[0]
@@ -94,10 +96,19 @@ func testPruning(t *testing.T, v *fixtest.Venue) {
 
 	expect(t, verdict(t, source, verify.Options{}), "whole, reconciled true")
 	expect(t, must(fingerprint(t, source, past)), before)
+	for _, from := range []store.Source{source, {Archive: source.ArchiveDir()}} {
+		if got := answers(t, from); !maps.Equal(got, answered) {
+			t.Errorf("the answers were %v, and are now %v", answered, got)
+		}
+	}
 
 	check(os.Rename(source.ArchiveDir(), filepath.Join(t.TempDir(), "elsewhere")))
 	_, err := fingerprint(t, source, past)
 	expect(t, fmt.Sprint(err), "add --archive")
+	for question, refusal := range answers(t, source) {
+		expect(t, answered[question], " rows, ")
+		expect(t, refusal, "--archive")
+	}
 	expect(t, must(fingerprint(t, source, store.Query{Partial: true, IDs: []string{"c"}})), "2 entries")
 	expect(t, verdict(t, source, verify.Options{}), "in neither the live log nor the archive")
 	expect(t, verdict(t, source, verify.Options{Partial: true}), "whole, reconciled false")
