@@ -115,10 +115,12 @@ func (s *shard) published() (kinds map[book.EventKind]int) {
 	market, kinds := book.New(0), map[book.EventKind]int{}
 	for _, rec := range s.log.Records(commandsStream) {
 		s.must(commands.Read(rec, func(cmd *book.Command) {
-			for _, ev := range market.Apply(cmd, nil) {
-				want = record.AppendEvent(want, &ev)
-				kinds[ev.Kind]++
-			}
+			market.Stream(cmd, func(batch []book.Event) {
+				for _, ev := range batch {
+					want = record.AppendEvent(want, &ev)
+					kinds[ev.Kind]++
+				}
+			})
 		}))
 	}
 	for _, rec := range s.log.Records(eventsStream) {

@@ -187,10 +187,10 @@ func TestABookRebuiltFromMarketDataEqualsTheEngines(t *testing.T) {
 			for range random.IntN(12) {
 				x.churn(random)
 			}
-			switch i := random.IntN(40); {
-			case i == 0:
+			switch i := random.IntN(40); i {
+			case 0:
 				x.Watch(book.Watch, "X") // as another gateway would
-			case i == 1:
+			case 1:
 				readers = append(readers, x.subscribe(random.IntN(4), false))
 			default:
 				readers[i%len(readers)].read()

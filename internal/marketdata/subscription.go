@@ -35,7 +35,7 @@ func (s *Subscriber) subscribe(q *fix.Query) fix.QueryFault {
 		return 0
 	case q.Subscription == fix.Unsubscribe:
 		return fix.UnknownQueryID
-	case known && !(once && s.requests[id][0].once):
+	case known && (!once || !s.requests[id][0].once):
 		return fix.DuplicateQueryID
 	case q.Depth > MaxDepth:
 		return fix.UnsupportedDepth
