@@ -77,3 +77,17 @@ func TestASnapshotMustBeWhatTheCommandsMake(t *testing.T) {
 		})
 	}
 }
+
+func TestASnapshotInAnOlderFormatIsNoFault(t *testing.T) {
+	log := simlog.New()
+	must(storetest.Append(t.Context(), log, storetest.Plan{Messages: 100}))
+	s := must(store.Over(t.Context(), log, store.Source{Config: &config.Venue{Shards: 1}}))
+	shelf := sequencer.Shelf{Log: log, Stream: sequencer.Stream{Topic: sequencer.Snapshots}}
+	check(shelf.Save(t.Context(), func(w io.Writer) error {
+		_, err := io.WriteString(w, "{}\nfixvenue book\n\x01and the rest")
+		return err
+	}))
+	if r := must(verify.Run(t.Context(), s, verify.Options{})); !r.Reconciled {
+		t.Fatal(r.Faults)
+	}
+}

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -9,6 +10,7 @@ import (
 	"io"
 	"slices"
 
+	"fixvenue/book"
 	"fixvenue/sequencer"
 )
 
@@ -19,14 +21,24 @@ type snapshot struct {
 	hash uint64
 }
 
-// readSnapshots passes over those that are damaged, as everything that uses them does.
+// snapshotFormat is how this release begins a book: a line, and a byte for the version.
+func snapshotFormat() []byte {
+	var empty bytes.Buffer
+	_, _ = book.New(0).Freeze().WriteTo(&empty) // a buffer cannot fail
+	return empty.Bytes()[:bytes.IndexByte(empty.Bytes(), '\n')+2]
+}
+
+// readSnapshots passes over those that are damaged or in another release's format, as everything that uses them does.
 func (r *run) readSnapshots(ctx context.Context, s *shard) error {
-	shelf := r.store.Shelf(sequencer.Snapshots, s.number)
+	shelf, format := r.store.Shelf(sequencer.Snapshots, s.number), snapshotFormat()
 	_, err := shelf.Find(ctx, func(saved *sequencer.Saved) (bool, error) {
 		rest := bufio.NewReader(saved)
 		readers, err := sequencer.ReadReaders(rest)
 		if err != nil {
 			return false, err
+		}
+		if start, _ := rest.Peek(len(format)); !bytes.Equal(start, format) {
+			return false, nil
 		}
 		hash, err := hashState(&readers.Commands, rest)
 		if err == nil {
@@ -38,12 +50,12 @@ func (r *run) readSnapshots(ctx context.Context, s *shard) error {
 	return err
 }
 
-func hashState(commands *sequencer.CommandReader, book io.WriterTo) (uint64, error) {
+func hashState(commands *sequencer.CommandReader, image io.WriterTo) (uint64, error) {
 	var hash maphash.Hash
 	hash.SetSeed(seed)
 	err := json.NewEncoder(&hash).Encode(commands)
 	if err == nil {
-		_, err = book.WriteTo(&hash)
+		_, err = image.WriteTo(&hash)
 	}
 	return hash.Sum64(), err
 }
