@@ -7,6 +7,7 @@ import (
 
 	"fixvenue/book"
 	"fixvenue/config"
+	"fixvenue/internal/wake"
 	"fixvenue/spec/record"
 )
 
@@ -28,9 +29,14 @@ func (k *Keeper) Reassign(ctx context.Context, terms config.Session) error {
 		return err
 	}
 	s.mu.Lock()
+	// A section names one firm, so it must hold nothing from before the change.
+	err = wake.Until(ctx, &s.changed, func() bool { return s.lost != nil || len(s.open.entries) == 0 })
 	if s.line != nil && !s.line.ended {
+		err = ErrLoggedOn
+	}
+	if err != nil {
 		s.mu.Unlock()
-		return ErrLoggedOn
+		return err
 	}
 	notice := fmt.Appendf(nil, "the session and its open orders pass from firm %s to firm %s", s.position.Firm, terms.Firm)
 	s.position.Firm = []byte(terms.Firm)

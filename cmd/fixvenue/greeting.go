@@ -28,13 +28,14 @@ func (g greeting) print(out io.Writer, fixAddress, adminAddress string) {
 	row := func(name, format string, args ...any) {
 		fmt.Fprintf(&text, "  %-12s %s\n", name, fmt.Sprintf(format, args...))
 	}
-	transport, source, log, client := "", "the demo venue; `"+program()+" init` writes a file to edit", cfg.DataDir, program()+" client"
+	transport, source, log, flags := "", "the demo venue; `"+program()+" init` writes a file to edit", cfg.DataDir, ""
 	if cfg.FIX.TLS != nil {
 		transport = ", TLS"
 	}
 	if cfg.Source != "" {
-		source, client = cfg.Source, client+" --config "+shellWord(cfg.Source)
+		source, flags = cfg.Source, " --config "+shellWord(cfg.Source)
 	}
+	client := program() + " client" + flags
 	if cfg.Kafka != nil {
 		log = "Kafka at " + strings.Join(cfg.Kafka.Brokers, ", ")
 	}
@@ -43,7 +44,10 @@ func (g greeting) print(out io.Writer, fixAddress, adminAddress string) {
 	}
 	text.WriteString("fixvenue is ready.\n\n")
 	url := admin.URL(cfg.Admin, adminAddress)
-	row("Console", "%s", cmp.Or(g.link, url+" (`fixvenue console` prints a link that signs in)"))
+	if url != admin.URL(cfg.Admin, cfg.Admin.Listen) { // the port was picked
+		flags += " --url " + shellWord(url)
+	}
+	row("Console", "%s", cmp.Or(g.link, url+" (`"+program()+" console"+flags+"` prints a link that signs in)"))
 	row("FIX", "%s (TargetCompID %s%s)", fixAddress, cfg.CompID, transport)
 	row("Health", "%s/readyz", url)
 	row("Sessions", "%s", some(g.members, func(s config.Session) string { return s.CompID + " (" + s.Version.String() + ")" }))

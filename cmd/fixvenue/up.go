@@ -21,8 +21,8 @@ func upCommand() *cobra.Command {
 		Use:   "up",
 		Short: "Run a whole venue in this process",
 		Long: `Run a gateway, and an active and a standby engine for each shard. The log and etcd are
-embedded, under data_dir, unless the configuration names Kafka and etcd. It prints a link that signs in
-to the console.
+embedded, under data_dir, unless the configuration names Kafka and etcd. At a terminal it prints a link
+that signs in to the console; ` + "`fixvenue console`" + ` prints another.
 
 --demo adds simulated traders, on sessions of their own. It needs a venue on loopback, without TLS,
 Kafka, etcd or Redis, and a data_dir in which nothing but a demo has run.
@@ -66,7 +66,7 @@ func runUp(cmd *cobra.Command, cfg *config.Venue, logs logFlags, simulate bool) 
 				parts.Go(func() error { return err })
 			}
 		}
-		if simulate || !isLogged(os.Stdout, cfg.Admin) {
+		if mayShowLink(term.IsTerminal(int(os.Stdout.Fd())), simulate, cfg.Admin) {
 			hello.link = v.SignInLink(adminAddress)
 		}
 		if logs.format == "json" {
@@ -78,8 +78,8 @@ func runUp(cmd *cobra.Command, cfg *config.Venue, logs logFlags, simulate bool) 
 	return parts.Wait()
 }
 
-// isLogged reports whether a link that signs in could be read by others: in systemd's journal, or in the log
-// of a container, whose admin port is never on loopback.
-func isLogged(out *os.File, port config.Admin) bool {
-	return !term.IsTerminal(int(out.Fd())) && (os.Getenv("JOURNAL_STREAM") != "" || !config.IsLoopback(port.Listen))
+// mayShowLink keeps a link that signs in out of logs, which any pipe or file may be. A demo has nothing to guard,
+// unless it runs as a service or its admin port is open to the network.
+func mayShowLink(terminal, demo bool, port config.Admin) bool {
+	return terminal || demo && os.Getenv("JOURNAL_STREAM") == "" && config.IsLoopback(port.Listen)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"fixvenue/config"
 	"fixvenue/session"
@@ -15,13 +16,23 @@ import (
 func (p *Panel) Reassign(ctx context.Context, pick func(config.Session) bool) (failures error) {
 	picked := slices.DeleteFunc(p.apply().Sessions(), func(s config.Session) bool { return s.Firm == "" || !pick(s) })
 	for _, s := range p.Keeper.Misfiled(picked) {
-		err := p.Keeper.Reassign(ctx, s)
-		if errors.Is(err, session.ErrLoggedOn) && p.Keeper.CatchUp(ctx) == nil && len(p.Keeper.Misfiled([]config.Session{s})) == 0 {
-			continue // its own logon has done it
-		}
-		if err != nil {
+		if err := p.reassign(ctx, s); err != nil {
 			failures = errors.Join(failures, fmt.Errorf("the books still have %s under its old firm: %w", s.CompID, err))
 		}
 	}
 	return failures
+}
+
+// reassign leaves it to another gateway that has just done it, or to the member's own logon if that is under way.
+func (p *Panel) reassign(ctx context.Context, s config.Session) error {
+	for {
+		if err := p.Keeper.CatchUp(ctx); err != nil || len(p.Keeper.Misfiled([]config.Session{s})) == 0 {
+			return err
+		}
+		err := p.Keeper.Reassign(ctx, s)
+		if !errors.Is(err, session.ErrLoggedOn) && !errors.Is(err, session.ErrDeposed) || ctx.Err() != nil {
+			return err
+		}
+		time.Sleep(followEvery)
+	}
 }

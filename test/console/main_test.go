@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -113,9 +114,14 @@ func (r *rig) home() string { return "http://" + r.venue.Admin + "/" }
 
 func (r *rig) link() string {
 	r.Helper()
-	link := regexp.MustCompile(`http://\S+#token=\S+`).FindString(r.process.Output())
+	printer := r.process
+	if strings.Contains(printer.Output(), "prints a link that signs in") { // only a demo prints one to a pipe
+		printer = r.run("console")
+		r.must(printer.Expect(r.ctx, 0))
+	}
+	link := regexp.MustCompile(`http://\S+#token=\S+`).FindString(printer.Output())
 	if link == "" {
-		r.Fatalf("there is no link in:\n%s", r.process.Output())
+		r.Fatalf("there is no link in:\n%s", printer.Output())
 	}
 	return link
 }

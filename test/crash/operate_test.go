@@ -104,6 +104,10 @@ func TestTheCLIFindsItsTokenAndTrustsTheVenuesCertificate(t *testing.T) {
 	r.process = r.start()
 	fixtest.Eventually(t, "the greeting", func() bool { return strings.Contains(r.process.Output(), "fixvenue is ready") })
 
+	if greeting := r.process.Output(); strings.Contains(greeting, "#token") || !strings.Contains(greeting, " console --config ") {
+		t.Errorf("a pipe was given the link, or no way to get one:\n%s", greeting)
+	}
+
 	url := " --url https://" + r.venue.Admin
 	r.operate(0, "cancel-only --all"+url, "takes only cancels")
 	r.operate(0, "status --ca-file "+authority.CertFile+url, "standby")
