@@ -65,7 +65,9 @@ func putEvent(dst []byte, num protowire.Number, ev *book.Event) []byte {
 
 // FirmOf returns the firm of an encoded event, without decoding the rest.
 func FirmOf(item []byte) []byte {
-	if f := (fields{rest: item}); f.next() && f.next() && f.num == firmField {
+	f := fields{rest: item}
+	f.next() // the session
+	if f.next() && f.num == firmField {
 		return f.bytes
 	}
 	return nil
