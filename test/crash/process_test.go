@@ -14,7 +14,7 @@ import (
 )
 
 // The demo's own ports may be in use on a developer's machine, so this runs it as `init` writes it, on other ports.
-func TestTheGreetingsHintMakesATrade(t *testing.T) {
+func TestTheGreetingsHintsMakeATradeAndALink(t *testing.T) {
 	r := newRig(t, sandbox.Options{})
 	r.expectExit(r.run("init"), 0)
 	file := filepath.Join(r.venue.Dir, "fixvenue.yaml")
@@ -31,13 +31,14 @@ func TestTheGreetingsHintMakesATrade(t *testing.T) {
 	var reports string
 	for line := range strings.Lines(r.process.Output()) {
 		if _, args, isHint := strings.Cut(line, string(binary)); isHint {
+			args, _, _ = strings.Cut(args, "`")
 			client := r.run(strings.Fields(args)...)
 			r.expectExit(client, 0)
 			reports += client.Output()
 		}
 	}
-	if !strings.Contains(reports, "LastQty=100") || !strings.Contains(reports, "LastPx=10.5") {
-		t.Errorf("no trade in:\n%s\nafter the greeting:\n%s", reports, r.process.Output())
+	if !strings.Contains(reports, "LastQty=100") || !strings.Contains(reports, "LastPx=10.5") || !strings.Contains(reports, "/#token=") {
+		t.Errorf("no trade, or no link, in:\n%s\nafter the greeting:\n%s", reports, r.process.Output())
 	}
 	r.must(r.process.Terminate(r.ctx))
 }
