@@ -46,7 +46,11 @@ func testStatusAndRefusal(t *testing.T, under *services.Services) {
 }
 
 func testSnapshots(t *testing.T, under *services.Services) {
-	r := newRig(t, sandbox.Options{SnapshotEvery: 500, Services: under}, sandbox.Pairs())
+	nodes := sandbox.Pairs()
+	for _, n := range nodes {
+		n.Flags = []string{"--log-level", "debug"}
+	}
+	r := newRig(t, sandbox.Options{SnapshotEvery: 500, Services: under}, nodes)
 	crowd := trader.Gather(r.ctx, r.Traders(1, patient)...)
 	r.must(crowd.Trade(r.ctx, 1000))
 	r.audit(crowd)
