@@ -204,6 +204,7 @@ func TestALargeVenueIsShownAPageAtATime(t *testing.T) {
 			t.Errorf("%s has %d rows", c.view, rows)
 		}
 		r.filter(c.last)
+		r.see("tbody tr:only-child", c.last) // until the list is redrawn, the link is elsewhere
 		r.click(c.last)
 		r.see(".summary h2, .detail h2", c.last)
 	}
