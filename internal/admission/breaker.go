@@ -30,7 +30,7 @@ func (g *Guard) newBreaker(subject Subject, policy throttle.Policy) *breaker {
 		}
 		g.Notice(level, subject.compID(), fmt.Sprintf("%s is %s", subject, to))
 	})
-	g.knobs[subject.String()] = b
+	g.knobs[subject.String()], g.sorted = b, nil
 	return b
 }
 

@@ -39,7 +39,7 @@ func (g *Guard) newBudget(subject Subject, limit throttle.Limit, create func(str
 	}
 	b := &budget{gauge: gauge{Subject: subject, guard: g}, file: limit, create: create}
 	b.apply(nil)
-	g.knobs[subject.String()] = b
+	g.knobs[subject.String()], g.sorted = b, nil
 	return b
 }
 
@@ -115,7 +115,7 @@ type count struct {
 func (g *Guard) newCount(subject Subject, limit int) *count {
 	c := &count{gauge: gauge{Subject: subject, guard: g}, file: limit}
 	c.apply(nil)
-	g.knobs[subject.String()] = c
+	g.knobs[subject.String()], g.sorted = c, nil
 	return c
 }
 

@@ -27,6 +27,7 @@ type Guard struct {
 
 	mu       sync.Mutex
 	knobs    map[string]knob // by name
+	sorted   []knob          // the same by name, or nil if they have changed
 	settings settings
 	members  map[string]*Member
 	firms    firms
@@ -91,6 +92,7 @@ func (g *Guard) Enrol(sessions []config.Session) {
 func (g *Guard) drop(k knob) {
 	k.close()
 	delete(g.knobs, k.String())
+	g.sorted = nil
 	delete(g.settings.applied, k.String())
 }
 

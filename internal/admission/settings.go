@@ -136,9 +136,14 @@ func (g *Guard) applySettings() {
 func (g *Guard) States() []State {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	var states []State
-	for _, name := range slices.Sorted(maps.Keys(g.knobs)) {
-		states = append(states, g.stateOf(g.knobs[name]))
+	if g.sorted == nil {
+		for _, name := range slices.Sorted(maps.Keys(g.knobs)) {
+			g.sorted = append(g.sorted, g.knobs[name])
+		}
+	}
+	states := make([]State, len(g.sorted))
+	for i, k := range g.sorted {
+		states[i] = g.stateOf(k)
 	}
 	return states
 }
