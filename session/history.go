@@ -17,7 +17,7 @@ func (s *Session) load(ctx context.Context, link record.Link) (*record.Section, 
 	err := sequencer.Follow(ctx, s.keeper.Log, journalStream, offset, offset+1, func(rec sequencer.Record) error {
 		batch, err := record.DecodeBatch(rec.Data)
 		for section := new(record.Section); err == nil && found == nil && len(batch.Items) > 0; {
-			err = nextSection(&batch.Items, section)
+			err = batch.Items.NextSection(section)
 			if link.Number != 0 && section.Number == link.Number && bytes.Equal(section.Session, s.name) {
 				found = section
 			}

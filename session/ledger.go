@@ -79,7 +79,7 @@ func (k *Keeper) post(rec sequencer.Record) error {
 		return err
 	}
 	for section := &k.ledger.section; len(batch.Items) > 0; {
-		if err := nextSection(&batch.Items, section); err != nil {
+		if err := batch.Items.NextSection(section); err != nil {
 			return err
 		}
 		if section.Epoch == 0 {
@@ -114,12 +114,4 @@ func (k *Keeper) fenced(name string, owner sequencer.Owner) {
 		delete(k.owned, name)
 		s.lose(ErrDeposed)
 	}
-}
-
-func nextSection(items *record.Items, section *record.Section) error {
-	item, err := items.Next()
-	if err != nil {
-		return err
-	}
-	return record.DecodeSection(item, section)
 }

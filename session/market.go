@@ -111,11 +111,7 @@ func (k *Keeper) Observe(observer func(*book.Event)) {
 // publish acts on events that belong to no session.
 func (f *feed) publish(events record.Items) error {
 	for ev := &f.event; len(events) > 0; {
-		item, err := events.Next()
-		if err == nil {
-			err = record.DecodeEvent(item, ev)
-		}
-		if err != nil {
+		if err := events.NextEvent(ev); err != nil {
 			return err
 		}
 		f.post(ev, f.stream.Shard)

@@ -53,11 +53,7 @@ func (t *tradeSearch) read(rec sequencer.Record) error {
 	}
 	var ev book.Event
 	for len(batch.Items) > 0 {
-		item, err := batch.Items.Next()
-		if err == nil {
-			err = record.DecodeEvent(item, &ev)
-		}
-		if err != nil {
+		if err := batch.Items.NextEvent(&ev); err != nil {
 			return err
 		}
 		t.sawEarlier = t.sawEarlier || ev.Kind == book.Traded && ev.TradeID < t.id
