@@ -4,12 +4,11 @@ import (
 	"context"
 	"slices"
 
+	"fixvenue/internal/audit/store"
 	"fixvenue/internal/drill/checker"
 	"fixvenue/internal/drill/report"
 	"fixvenue/internal/drill/trader"
 	"fixvenue/sequencer"
-	"fixvenue/sequencer/disklog"
-	"fixvenue/sequencer/kafkalog"
 )
 
 // judge records each check and its breaches. stuck is why the scenario did not reach its end, if it did not.
@@ -42,12 +41,9 @@ func (r *run) judge(ctx context.Context, result *report.Result, histories []*tra
 	}
 
 	const replayed = "Every report equals a replay of the command log through the reference book, and every trade has both sides"
-	switch {
-	case stuck != nil:
+	if stuck != nil {
 		result.Skip(replayed, "the traders did not finish")
-	case r.Stage == Live && r.venue.Kafka == nil:
-		result.Skip(replayed, "only a running venue's own process can read its embedded log")
-	default:
+	} else {
 		breaches, err := r.replay(ctx, histories, shared)
 		result.Check(replayed, slices.Concat(breaches, unhealthy(err)))
 	}
@@ -64,18 +60,7 @@ func unhealthy(err error) []checker.Breach {
 }
 
 func (r *run) replay(ctx context.Context, histories []*trader.History, shared bool) ([]checker.Breach, error) {
-	var (
-		log interface {
-			sequencer.Log
-			Close() error
-		}
-		err error
-	)
-	if streams := sequencer.Streams(r.venue.Shards); r.venue.Kafka != nil {
-		log, err = kafkalog.Open(ctx, r.venue.Kafka, streams)
-	} else {
-		log, err = disklog.Open(r.cluster.LogDir(), streams)
-	}
+	log, err := store.Open(ctx, store.Source{Config: r.venue})
 	if err != nil {
 		return nil, err
 	}
