@@ -14,21 +14,15 @@ import (
 
 	"fixvenue/config"
 	"fixvenue/internal/fixcheck"
+	"fixvenue/internal/must"
 	"fixvenue/internal/onboard"
 	"fixvenue/internal/testcert"
 	"fixvenue/spec/fix"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func contents(kit onboard.Kit) map[string]string {
 	texts := map[string]string{}
-	for _, file := range must(kit.Files()) {
+	for _, file := range must.Get(kit.Files()) {
 		texts[file.Name] = string(file.Content)
 	}
 	return texts
@@ -39,7 +33,7 @@ func short(version string) string { return strings.ReplaceAll(version, ".", "") 
 func ours(d fix.Dialect) fixcheck.Standard {
 	texts := contents(onboard.Kit{Venue: config.Demo()})
 	parse := func(version string) *datadictionary.DataDictionary {
-		return must(datadictionary.ParseSrc(strings.NewReader(texts["fixvenue-"+short(version)+".xml"])))
+		return must.Get(datadictionary.ParseSrc(strings.NewReader(texts["fixvenue-"+short(version)+".xml"])))
 	}
 	return fixcheck.Standard{App: parse(d.String()), Transport: parse(d.BeginString())}
 }
@@ -53,7 +47,7 @@ func message(std fixcheck.Standard, def fix.MessageDef) *datadictionary.MessageD
 
 func TestWhatTheVenueMaySendIsInBothDictionaries(t *testing.T) {
 	for _, d := range fix.Dialects {
-		for name, std := range map[string]fixcheck.Standard{"ours": ours(d), "the standard": must(fixcheck.Load(d))} {
+		for name, std := range map[string]fixcheck.Standard{"ours": ours(d), "the standard": must.Get(fixcheck.Load(d))} {
 			for _, def := range fix.Outbound {
 				if !def.In.Has(d) {
 					continue
@@ -132,10 +126,10 @@ func TestTheRulesHaveEveryMessageTagAndCode(t *testing.T) {
 
 func TestASessionsKit(t *testing.T) {
 	dir := t.TempDir()
-	authority := must(testcert.New(dir))
-	server := must(authority.Server())
-	keyAndChain := slices.Concat(must(os.ReadFile(server.KeyFile)), must(os.ReadFile(server.CertFile)), must(os.ReadFile(authority.CertFile)))
-	hash := must(config.HashPassword([]byte("hunter2")))
+	authority := must.Get(testcert.New(dir))
+	server := must.Get(authority.Server())
+	keyAndChain := slices.Concat(must.Get(os.ReadFile(server.KeyFile)), must.Get(os.ReadFile(server.CertFile)), must.Get(os.ReadFile(authority.CertFile)))
+	hash := must.Get(config.HashPassword([]byte("hunter2")))
 	for name, text := range map[string][]byte{"all.pem": keyAndChain, "venue.yaml": fmt.Appendf(nil, `
 comp_id: VENUE
 fix: {tls: {cert_file: all.pem, key_file: all.pem, client_ca_file: ca.pem}}
@@ -149,9 +143,9 @@ sessions:
 			t.Fatal(err)
 		}
 	}
-	venue := must(config.Load(filepath.Join(dir, "venue.yaml")))
+	venue := must.Get(config.Load(filepath.Join(dir, "venue.yaml")))
 	texts := contents(onboard.Kit{
-		Venue: venue, Session: &venue.Sessions[0], Trust: must(onboard.LoadTrust(venue.FIX.CertFile, "")),
+		Venue: venue, Session: &venue.Sessions[0], Trust: must.Get(onboard.LoadTrust(venue.FIX.CertFile, "")),
 		Gateways: []onboard.Gateway{{Host: "one.example", Port: "1"}, {Host: "two.example", Port: "2"}},
 	})
 	for name, text := range texts {
@@ -161,7 +155,7 @@ sessions:
 			}
 		}
 	}
-	if !bytes.Equal([]byte(texts["venue-ca.pem"]), must(os.ReadFile(authority.CertFile))) {
+	if !bytes.Equal([]byte(texts["venue-ca.pem"]), must.Get(os.ReadFile(authority.CertFile))) {
 		t.Errorf("the certificate to trust is not the root:\n%s", texts["venue-ca.pem"])
 	}
 	const shared = "SenderCompID=ONE SocketConnectHost1=two.example AppDataDictionary=fixvenue-FIX50SP2.xml " +
@@ -172,7 +166,7 @@ sessions:
 		"quickfixgo.cfg":   "TimeStampPrecision=MICROS SocketCAFile=venue-ca.pem SocketServerName=localhost SocketCertificateFile=client.crt",
 		"quickfixn.cfg":    "TimeStampPrecision=Microsecond SSLEnable=Y SSLServerName=localhost SSLCertificate=client.pfx",
 	} {
-		must(quickfix.ParseSettings(strings.NewReader(texts[name])))
+		must.Get(quickfix.ParseSettings(strings.NewReader(texts[name])))
 		for line := range strings.FieldsSeq(shared + lines) {
 			if !strings.Contains(texts[name], "\n"+line+"\n") {
 				t.Errorf("%s lacks %s:\n%s", name, line, texts[name])

@@ -93,8 +93,12 @@ func (r *reader) step(text []byte) (int, error) {
 	if fault != "" {
 		r.problem(Problem{r.line, "the message is damaged: " + fault, true})
 	}
-	r.line, r.after = r.line+countLines(text[start:start+size]), true
-	return start + size, r.found(m)
+	end := start + size
+	if lineEnding(text[end-1:]) == 2 {
+		end++ // or the two halves of a CRLF would each count
+	}
+	r.line, r.after = r.line+countLines(text[start:end]), true
+	return end, r.found(m)
 }
 
 func (r *reader) leftOver(text []byte) {

@@ -109,9 +109,15 @@ func TestALogLongerThanTheWindow(t *testing.T) {
 func FuzzRead(f *testing.F) {
 	f.Add(order + "\n" + spell(report, "|"))
 	f.Add("8=FIX.4.4\n9=5\n10=0")
-	f.Fuzz(func(t *testing.T, log string) {
-		if raws, _, problems := read(t, log); len(raws)+len(problems) == 0 && strings.Contains(log, "35=") && log[0] < 0xfe {
-			t.Errorf("%q was passed over in silence", log)
+	f.Add(spell(order, "\r"))
+	f.Fuzz(func(t *testing.T, text string) {
+		log := "\n" + text + "\n" // with no byte order mark
+		raws, lines, problems := read(t, log+report)
+		if last := len(raws) - 1; last < 0 || raws[last] != report || lines[last] != 1+countLines([]byte(log)) {
+			t.Errorf("after %q, a sound message was lost or misplaced: %q on lines %v", text, raws, lines)
+		}
+		if len(raws)+len(problems) == 1 && strings.Contains(text, "35=") {
+			t.Errorf("%q was passed over in silence", text)
 		}
 	})
 }

@@ -99,7 +99,7 @@ func (s *sketcher) addSections(rec sequencer.Record) error {
 				return err
 			}
 			b.note(entry.Time)
-			eachID(&entry, func(id []byte) { b.Keys.add(idKey(id)) })
+			eachID(entry.Data, func(id []byte) { b.Keys.add(idKey(id)) })
 		}
 		return nil
 	})

@@ -80,7 +80,7 @@ func (s *entrySearch) visitSection() error {
 func (s *entrySearch) hasID(entry *record.Entry) bool {
 	found := len(s.ids) == 0
 	if !found {
-		eachID(entry, func(id []byte) { found = found || s.ids[string(id)] })
+		eachID(entry.Data, func(id []byte) { found = found || s.ids[string(id)] })
 	}
 	return found
 }

@@ -3,8 +3,6 @@ package store
 import (
 	"encoding/binary"
 	"math/bits"
-
-	"fixvenue/spec/record"
 )
 
 var le = binary.LittleEndian
@@ -13,9 +11,9 @@ const soh = 1
 
 // eachID calls visit with every ClOrdID (11), OrderID (37) and OrigClOrdID (41) in FIX text, well formed or not.
 // Indexing spends most of its time here, so it looks for the ends of fields eight bytes at a time.
-func eachID(entry *record.Entry, visit func(id []byte)) {
+func eachID(text []byte, visit func(id []byte)) {
 	const ones, highs = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f
-	text, value := entry.Data, -1
+	value := -1
 	for at := 0; at < len(text); at += 8 {
 		var word uint64
 		if at+8 <= len(text) {

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/gob"
 	"errors"
@@ -38,8 +37,8 @@ func (p *page) save(path string, end *place) error {
 	if path == "" {
 		return os.ErrNotExist
 	}
-	var file bytes.Buffer
-	if err := errors.Join(writePart(&file, heading{p.Extent, len(p.blocks), *end}), writePart(&file, p.blocks)); err != nil {
+	file, err := p.encode(end)
+	if err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
@@ -59,6 +58,11 @@ func (p *page) save(path string, end *place) error {
 	return err
 }
 
+func (p *page) encode(end *place) (*bytes.Buffer, error) {
+	file := new(bytes.Buffer)
+	return file, errors.Join(writePart(file, heading{p.Extent, len(p.blocks), *end}), writePart(file, p.blocks))
+}
+
 func writePart[T heading | []block](file *bytes.Buffer, value T) error {
 	var part bytes.Buffer
 	err := gob.NewEncoder(&part).Encode(value)
@@ -68,13 +72,16 @@ func writePart[T heading | []block](file *bytes.Buffer, value T) error {
 }
 
 // readPage reads a heading, and the blocks too if wanted says so.
-func readPage(path string, wanted func(*heading) bool) (h heading, blocks []block, err error) {
+func readPage(path string, wanted func(*heading) bool) (heading, []block, error) {
 	f, err := os.Open(path)
 	if err != nil {
-		return h, nil, err
+		return heading{}, nil, err
 	}
 	defer func() { _ = f.Close() }() // nothing was written
-	r := bufio.NewReader(f)
+	return decodePage(f, wanted)
+}
+
+func decodePage(r io.Reader, wanted func(*heading) bool) (h heading, blocks []block, err error) {
 	if err = readPart(r, &h); err == nil && wanted(&h) {
 		if err = readPart(r, &blocks); err == nil && (len(blocks) != h.Blocks || len(blocks) == 0 || blocks[len(blocks)-1].To != h.Extent.To) {
 			err = errUntrusted
@@ -89,9 +96,9 @@ func readPart[T heading | []block](r io.Reader, value *T) error {
 	if _, err := io.ReadFull(r, header[:]); err != nil || le.Uint64(header[:]) > maxPart {
 		return errUntrusted
 	}
-	part := make([]byte, le.Uint64(header[:]))
-	if _, err := io.ReadFull(r, part); err != nil || xxhash.Sum64(part) != le.Uint64(header[8:]) {
+	var part bytes.Buffer // it grows with what is there, whatever the size says
+	if _, err := io.CopyN(&part, r, int64(le.Uint64(header[:]))); err != nil || xxhash.Sum64(part.Bytes()) != le.Uint64(header[8:]) {
 		return errUntrusted
 	}
-	return gob.NewDecoder(bytes.NewReader(part)).Decode(value)
+	return gob.NewDecoder(&part).Decode(value)
 }

@@ -17,25 +17,15 @@ import (
 	"fixvenue/config"
 	"fixvenue/internal/audit/store"
 	"fixvenue/internal/audit/store/storetest"
+	"fixvenue/internal/must"
 	"fixvenue/internal/simlog"
 	"fixvenue/sequencer"
 	"fixvenue/spec/fix"
 	"fixvenue/spec/record"
 )
 
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
 func over(t *testing.T, log sequencer.Log, indexDir string) *store.Store {
-	return must(store.Over(t.Context(), log, store.Source{Config: &config.Venue{Shards: 1}, IndexDir: indexDir}))
+	return must.Get(store.Over(t.Context(), log, store.Source{Config: &config.Venue{Shards: 1}, IndexDir: indexDir}))
 }
 
 func describe(session []byte, e *record.Entry) string {
@@ -43,7 +33,7 @@ func describe(session []byte, e *record.Entry) string {
 }
 
 func entries(t *testing.T, s *store.Store, q store.Query) (found []string) {
-	check(s.Entries(t.Context(), q, func(e *store.Entry) error {
+	must.Do(s.Entries(t.Context(), q, func(e *store.Entry) error {
 		found = append(found, describe(e.Session, &e.Entry))
 		return nil
 	}))
@@ -54,9 +44,9 @@ func entries(t *testing.T, s *store.Store, q store.Query) (found []string) {
 func plainly(log *simlog.Log, q store.Query) (found []string) {
 	var reader sequencer.JournalReader
 	for _, rec := range log.Records(store.Journal) {
-		check(reader.Read(rec, func(s *record.Section, verdict sequencer.Verdict) error {
+		must.Do(reader.Read(rec, func(s *record.Section, verdict sequencer.Verdict) error {
 			for rest := s.Entries; len(rest) > 0 && verdict == sequencer.Counts; {
-				e := must(rest.Next())
+				e := must.Get(rest.Next())
 				named := slices.ContainsFunc([]int{11, 37, 41}, func(tag int) bool { return slices.Contains(q.IDs, string(fix.Get(e.Data, tag))) })
 				if e.Time >= q.From && (q.To == 0 || e.Time < q.To) && (q.IDs == nil || named) &&
 					(q.Sessions == nil || slices.Contains(q.Sessions, string(s.Session))) {
@@ -75,14 +65,14 @@ func plainly(log *simlog.Log, q store.Query) (found []string) {
 func note(t *testing.T, log sequencer.Log, writer record.Writer, counter uint64, epoch book.Epoch, at book.Time, text string) {
 	entry := record.AppendEntry(nil, &record.Entry{Kind: record.Notice, Time: at, Data: []byte(text)})
 	batch := record.Batch{Writer: writer, Counter: counter, Items: record.AppendSection(nil, &record.Section{Session: []byte("FIRM2"), Epoch: epoch, Entries: entry})}
-	must(log.Append(t.Context(), store.Journal, batch.Encode()))
+	must.Get(log.Append(t.Context(), store.Journal, batch.Encode()))
 }
 
 func TestNoStateOfTheIndexChangesAnAnswer(t *testing.T) {
 	store.Shrink(t)
 	log, other := simlog.New(), simlog.New()
-	h := must(storetest.Append(t.Context(), log, storetest.Plan{Messages: 1500}))
-	must(storetest.Append(t.Context(), other, storetest.Plan{Messages: 1500, Burst: 9}))
+	h := must.Get(storetest.Append(t.Context(), log, storetest.Plan{Messages: 1500}))
+	must.Get(storetest.Append(t.Context(), other, storetest.Plan{Messages: 1500, Burst: 9}))
 	at := book.Time(h.Sample.Time.UnixNano())
 	note(t, log, 7, 1, 0, at, "from a gateway whose clock is hours behind")
 	queries := []store.Query{
@@ -90,11 +80,11 @@ func TestNoStateOfTheIndexChangesAnAnswer(t *testing.T) {
 		{From: at - book.Time(10*time.Minute), To: at + 1, Sessions: []string{"FIRM2", "FIRM3"}},
 		{IDs: []string{h.Sample.ClOrdID}}, {IDs: []string{fmt.Sprint(h.Sample.OrderID), "FIRM1-1"}, Backward: true},
 	}
-	files := func(dir string) []string { return must(filepath.Glob(filepath.Join(dir, "*", "*"))) }
+	files := func(dir string) []string { return must.Get(filepath.Glob(filepath.Join(dir, "*", "*"))) }
 	eachFile := func(change func(path string, data []byte) error) func(string) {
 		return func(dir string) {
 			for _, path := range files(dir) {
-				check(change(path, must(os.ReadFile(path))))
+				must.Do(change(path, must.Get(os.ReadFile(path))))
 			}
 		}
 	}
@@ -115,12 +105,12 @@ func TestNoStateOfTheIndexChangesAnAnswer(t *testing.T) {
 		"stale": func(string) {
 			note(t, log, 8, uint64(len(log.Records(store.Journal))), 0, at, strings.Repeat("long ", 5000))
 		},
-		"unwritable": func(dir string) { check(os.RemoveAll(dir)); check(os.WriteFile(dir, nil, 0o600)) },
+		"unwritable": func(dir string) { must.Do(os.RemoveAll(dir)); must.Do(os.WriteFile(dir, nil, 0o600)) },
 		"foreign": func(dir string) {
-			check(os.RemoveAll(filepath.Dir(files(dir)[0])))
+			must.Do(os.RemoveAll(filepath.Dir(files(dir)[0])))
 			entries(t, over(t, log, dir), store.Query{})
 			for _, path := range files(foreign) {
-				check(os.WriteFile(filepath.Join(filepath.Dir(files(dir)[0]), filepath.Base(path)), must(os.ReadFile(path)), fs.ModePerm))
+				must.Do(os.WriteFile(filepath.Join(filepath.Dir(files(dir)[0]), filepath.Base(path)), must.Get(os.ReadFile(path)), fs.ModePerm))
 			}
 		},
 	} {
@@ -144,10 +134,10 @@ func TestNoStateOfTheIndexChangesAnAnswer(t *testing.T) {
 func TestAnOrderIsFoundWithoutReadingTheRest(t *testing.T) {
 	store.Shrink(t)
 	log, dir := simlog.New(), t.TempDir()
-	h := must(storetest.Append(t.Context(), log, storetest.Plan{Messages: 10_000, Burst: 2}))
+	h := must.Get(storetest.Append(t.Context(), log, storetest.Plan{Messages: 10_000, Burst: 2}))
 	search := func() (kinds []book.EventKind, messages int) {
 		s, q := over(t, log, dir), store.Query{IDs: []string{fmt.Sprint(h.Sample.OrderID)}}
-		check(s.Events(t.Context(), 0, q, func(ev *store.Event) error {
+		must.Do(s.Events(t.Context(), 0, q, func(ev *store.Event) error {
 			if ev.OrderID == h.Sample.OrderID && book.EventNum(ev.ExecID) == ev.Number {
 				kinds = append(kinds, ev.Kind)
 			}
@@ -174,7 +164,7 @@ func TestWhatIsRepeatedOrFencedIsLeftOut(t *testing.T) {
 		for n := first; n <= last; n++ {
 			batch.Items = record.AppendEvent(batch.Items, &book.Event{Kind: book.Noted, Time: 1})
 		}
-		must(log.Append(t.Context(), sequencer.Stream{Topic: sequencer.Events}, batch.Encode()))
+		must.Get(log.Append(t.Context(), sequencer.Stream{Topic: sequencer.Events}, batch.Encode()))
 	}
 	publish(1, 1, 1, 2)
 	publish(1, 1, 1, 2)
@@ -182,7 +172,7 @@ func TestWhatIsRepeatedOrFencedIsLeftOut(t *testing.T) {
 	publish(1, 1, 3, 6)
 	s := over(t, log, t.TempDir())
 	got := fmt.Sprint(entries(t, s, store.Query{}))
-	check(s.Events(t.Context(), 0, store.Query{Backward: true}, func(ev *store.Event) error {
+	must.Do(s.Events(t.Context(), 0, store.Query{Backward: true}, func(ev *store.Event) error {
 		got += fmt.Sprint(" #", ev.Number)
 		return nil
 	}))
@@ -197,7 +187,7 @@ func TestFollowingGoesOnWhereTheSearchEnded(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	var got string
-	check(over(t, log, t.TempDir()).Entries(ctx, store.Query{Follow: true}, func(e *store.Entry) error {
+	must.Do(over(t, log, t.TempDir()).Entries(ctx, store.Query{Follow: true}, func(e *store.Entry) error {
 		if got += string(e.Data); len(got) > 1 {
 			return store.Stop
 		}

@@ -11,6 +11,7 @@ import (
 	"fixvenue/internal/audit/store"
 	"fixvenue/internal/audit/store/storetest"
 	"fixvenue/internal/audit/verify"
+	"fixvenue/internal/must"
 	"fixvenue/internal/simlog"
 	"fixvenue/sequencer"
 	"fixvenue/spec/record"
@@ -22,16 +23,16 @@ func (h history) forge(t *testing.T, edit func(*book.Command)) {
 	var reader sequencer.CommandReader
 	market := book.New(0)
 	for i, data := range h[commands] {
-		batch, caused := must(record.DecodeBatch(data)), must(record.DecodeBatch(h[events][i]))
+		batch, caused := must.Get(record.DecodeBatch(data)), must.Get(record.DecodeBatch(h[events][i]))
 		items := batch.Items
 		for batch.Items = nil; len(items) > 0; {
 			var cmd book.Command
-			check(record.DecodeCommand(must(items.Next()), &cmd))
+			must.Do(record.DecodeCommand(must.Get(items.Next()), &cmd))
 			edit(&cmd)
 			batch.Items = record.AppendCommand(batch.Items, &cmd)
 		}
 		h[commands][i], caused.First, caused.Items = batch.Encode(), market.Events()+1, nil
-		check(reader.Read(sequencer.Record{Offset: sequencer.Offset(i), Data: h[commands][i]}, func(cmd *book.Command) {
+		must.Do(reader.Read(sequencer.Record{Offset: sequencer.Offset(i), Data: h[commands][i]}, func(cmd *book.Command) {
 			for _, ev := range market.Apply(cmd, nil) {
 				caused.Items = record.AppendEvent(caused.Items, &ev)
 			}
@@ -58,17 +59,17 @@ func TestASnapshotMustBeWhatTheCommandsMake(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			log := simlog.New()
-			must(storetest.Append(t.Context(), log, storetest.Plan{Messages: 600, SnapshotEvery: 50}))
-			s := must(store.Over(t.Context(), log, store.Source{Config: &config.Venue{Shards: 1}}))
-			replica := must(s.Replica(t.Context(), 0, func(book.SeqNum, book.Time) bool { return true }))
+			must.Get(storetest.Append(t.Context(), log, storetest.Plan{Messages: 600, SnapshotEvery: 50}))
+			s := must.Get(store.Over(t.Context(), log, store.Source{Config: &config.Venue{Shards: 1}}))
+			replica := must.Get(s.Replica(t.Context(), 0, func(book.SeqNum, book.Time) bool { return true }))
 			forge(replica)
 			shelf := sequencer.Shelf{Log: log, Stream: sequencer.Stream{Topic: sequencer.Snapshots}, Logger: slog.Default()}
-			check(shelf.Save(t.Context(), func(w io.Writer) error {
-				check(json.NewEncoder(w).Encode(&replica.Readers))
+			must.Do(shelf.Save(t.Context(), func(w io.Writer) error {
+				must.Do(json.NewEncoder(w).Encode(&replica.Readers))
 				_, err := replica.Market.Freeze().WriteTo(w)
 				return err
 			}))
-			r := must(verify.Run(t.Context(), s, verify.Options{}))
+			r := must.Get(verify.Run(t.Context(), s, verify.Options{}))
 			if name != "nothing" {
 				expect(t, r, verify.Mismatch, "the snapshot is not the book")
 			} else if len(r.Faults) > 0 {
@@ -80,14 +81,14 @@ func TestASnapshotMustBeWhatTheCommandsMake(t *testing.T) {
 
 func TestASnapshotInAnOlderFormatIsNoFault(t *testing.T) {
 	log := simlog.New()
-	must(storetest.Append(t.Context(), log, storetest.Plan{Messages: 100}))
-	s := must(store.Over(t.Context(), log, store.Source{Config: &config.Venue{Shards: 1}}))
+	must.Get(storetest.Append(t.Context(), log, storetest.Plan{Messages: 100}))
+	s := must.Get(store.Over(t.Context(), log, store.Source{Config: &config.Venue{Shards: 1}}))
 	shelf := sequencer.Shelf{Log: log, Stream: sequencer.Stream{Topic: sequencer.Snapshots}}
-	check(shelf.Save(t.Context(), func(w io.Writer) error {
+	must.Do(shelf.Save(t.Context(), func(w io.Writer) error {
 		_, err := io.WriteString(w, "{}\nfixvenue book\n\x01and the rest")
 		return err
 	}))
-	if r := must(verify.Run(t.Context(), s, verify.Options{})); !r.Reconciled {
+	if r := must.Get(verify.Run(t.Context(), s, verify.Options{})); !r.Reconciled {
 		t.Fatal(r.Faults)
 	}
 }

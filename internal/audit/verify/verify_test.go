@@ -11,22 +11,12 @@ import (
 	"fixvenue/internal/audit/store"
 	"fixvenue/internal/audit/store/storetest"
 	"fixvenue/internal/audit/verify"
+	"fixvenue/internal/must"
 	"fixvenue/internal/simlog"
 	"fixvenue/sequencer"
 	"fixvenue/sequencer/disklog"
 	"fixvenue/spec/record"
 )
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
 
 var (
 	commands = sequencer.Stream{Topic: sequencer.Commands}
@@ -36,9 +26,11 @@ var (
 // history is every stream's records, for a tamperer who can mend any checksum.
 type history map[sequencer.Stream][][]byte
 
-func generate(t *testing.T) history {
+func generate(t *testing.T) history { return generateSome(t, 600) }
+
+func generateSome(t testing.TB, messages int) history {
 	log, h := simlog.New(), history{}
-	must(storetest.Append(t.Context(), log, storetest.Plan{Messages: 600, Shards: 2, Burst: 4}))
+	must.Get(storetest.Append(t.Context(), log, storetest.Plan{Messages: messages, Shards: 2, Burst: 4}))
 	for _, stream := range sequencer.Streams(2) {
 		for _, rec := range log.Records(stream) {
 			h[stream] = append(h[stream], rec.Data)
@@ -55,10 +47,10 @@ func (h history) clone() history {
 	return c
 }
 
-func (h history) appendTo(t *testing.T, log sequencer.Log) {
+func (h history) appendTo(t testing.TB, log sequencer.Log) {
 	for _, stream := range sequencer.Streams(2) {
 		for _, data := range h[stream] {
-			must(log.Append(t.Context(), stream, data))
+			must.Get(log.Append(t.Context(), stream, data))
 		}
 	}
 }
@@ -66,17 +58,17 @@ func (h history) appendTo(t *testing.T, log sequencer.Log) {
 // stored returns a data directory with the history in it.
 func (h history) stored(t *testing.T) store.Source {
 	dir := t.TempDir()
-	log := must(disklog.Open(dir+"/log", sequencer.Streams(2)))
+	log := must.Get(disklog.Open(dir+"/log", sequencer.Streams(2)))
 	h.appendTo(t, log)
-	check(log.Close())
+	must.Do(log.Close())
 	return store.Source{Config: &config.Venue{DataDir: dir}}
 }
 
-func (h history) verify(t *testing.T, digests ...verify.Digest) *verify.Result {
+func (h history) verify(t testing.TB, digests ...verify.Digest) *verify.Result {
 	log := simlog.New()
 	h.appendTo(t, log)
-	s := must(store.Over(t.Context(), log, store.Source{Config: &config.Venue{Shards: 2}}))
-	return must(verify.Run(t.Context(), s, verify.Options{Digests: digests}))
+	s := must.Get(store.Over(t.Context(), log, store.Source{Config: &config.Venue{Shards: 2}}))
+	return must.Get(verify.Run(t.Context(), s, verify.Options{Digests: digests}))
 }
 
 // replace changes text in the first record that has it, from some record on, and returns which that was.
@@ -90,7 +82,7 @@ func (h history) replace(stream sequencer.Stream, from int, old, with string) in
 }
 
 func (h history) editHeader(i int, edit func(*record.Batch)) {
-	batch := must(record.DecodeBatch(h[store.Journal][i]))
+	batch := must.Get(record.DecodeBatch(h[store.Journal][i]))
 	edit(&batch)
 	h[store.Journal][i] = batch.Encode()
 }
@@ -166,7 +158,7 @@ func TestTamperingWithTheJournalIsNamedAndPlaced(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			h := whole.clone()
 			c.tamper(h)
-			fault := expect(t, must(verify.Source(t.Context(), h.stored(t), verify.Options{})), c.kind, "record 41 ")
+			fault := expect(t, must.Get(verify.Source(t.Context(), h.stored(t), verify.Options{})), c.kind, "record 41 ")
 			if fault.Stream != "journal/0" || fault.Offset != at || fault.Time.Year() != 2026 {
 				t.Fatalf("got %v", fault)
 			}
@@ -198,7 +190,7 @@ func TestADigestShowsARewrittenChain(t *testing.T) {
 	digests := []verify.Digest{h.verify(t).Head}
 	early := h.clone()
 	early[store.Journal] = early[store.Journal][:10]
-	digests = append(digests, must(verify.Head(t.Context(), must(store.Open(t.Context(), early.stored(t))))))
+	digests = append(digests, must.Get(verify.Head(t.Context(), must.Get(store.Open(t.Context(), early.stored(t))))))
 	if r := h.verify(t, digests...); len(r.Faults) > 0 || r.Unvouched != 0 {
 		t.Fatalf("got %+v", r)
 	}

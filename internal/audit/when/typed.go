@@ -21,8 +21,8 @@ type typed struct {
 }
 
 var (
-	agoForm     = regexp.MustCompile(`(?i)^(\d{1,5}) ?(s|sec|second|m|min|minute|h|hr|hour|d|day)s? ago$`)
-	weekdayForm = regexp.MustCompile(`(?i)^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? `)
+	agoForm     = regexp.MustCompile(`^(\d{1,5}) ?(s|sec|second|m|min|minute|h|hr|hour|d|day)s? ago$`)
+	weekdayForm = regexp.MustCompile(`(?i)^(mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? `)
 	wordForm    = regexp.MustCompile(`(?i)\b(today|yesterday)\b`)
 	isoForm     = regexp.MustCompile(`(?i)\b(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:T|_|-|\b)`)
 	compactForm = regexp.MustCompile(`(?i)^(\d{4})(\d\d)(\d\d)(?:T|-|\b)`)
@@ -46,7 +46,8 @@ func parse(text string) (t typed, err error) {
 	if m := agoForm.FindStringSubmatch(strings.ToLower(text)); m != nil {
 		return typed{relative: true, ago: time.Duration(number(m[1])) * units[m[2][0]]}, nil
 	}
-	text = weekdayForm.ReplaceAllString(text, "")
+	weekday := take(&text, weekdayForm)
+	text = strings.TrimSpace(text)
 	if err := errors.Join(t.takeDate(&text), t.takeClock(&text)); err != nil {
 		return t, err
 	}
@@ -56,6 +57,10 @@ func parse(text string) (t typed, err error) {
 		return t, errors.New("that looks like two times; give the start and the end separately, or put a date before a time that has an offset")
 	case !t.hasDate && !t.hasClock, strings.ContainsAny(rest, "0123456789") && !offsetForm.MatchString(strings.ToUpper(rest)):
 		return t, errForm
+	case weekday != nil && t.date.IsZero():
+		return t, errors.New("a day of the week does not say which week; give the date, such as 2027-01-04")
+	case weekday != nil && !strings.HasPrefix(strings.ToLower(t.date.Weekday().String()), strings.ToLower(weekday[1])):
+		return t, fmt.Errorf("%s is a %s; correct the date, or leave the day of the week out", t.date.Format(time.DateOnly), t.date.Weekday())
 	}
 	if rest != "" {
 		t.zone, err = parseZone(rest)
@@ -66,8 +71,8 @@ func parse(text string) (t typed, err error) {
 // take removes the first match of a form from text, and returns its groups.
 func take(text *string, form *regexp.Regexp) []string {
 	m := form.FindStringSubmatch(*text)
-	if m != nil {
-		*text = strings.Replace(*text, m[0], " ", 1)
+	if at := form.FindStringIndex(*text); at != nil {
+		*text = (*text)[:at[0]] + " " + (*text)[at[1]:]
 	}
 	return m
 }

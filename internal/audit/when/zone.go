@@ -47,8 +47,11 @@ var (
 
 func parseZone(text string) (zone, error) {
 	name := strings.TrimSuffix(strings.ToUpper(strings.Join(strings.Fields(text), " ")), " TIME")
-	if m := offsetForm.FindStringSubmatch(name); m != nil && number(m[2]) <= 14 {
+	if m := offsetForm.FindStringSubmatch(name); m != nil {
 		seconds := number(m[1]+"1") * (number(m[2])*3600 + number(m[3])*60)
+		if seconds < -12*3600 || seconds > 14*3600 || seconds%(15*60) != 0 {
+			return zone{}, fmt.Errorf("no time zone is %s from UTC; if that is a second time, give the start and the end separately", name)
+		}
 		return zone{Location: time.FixedZone(fmt.Sprintf("UTC%s%02d:%02d", m[1], number(m[2]), number(m[3])), seconds)}, nil
 	}
 	if places, ok := shared[name]; ok {

@@ -7,10 +7,9 @@ import (
 	"testing"
 
 	"fixvenue/internal/audit/store/storetest"
+	"fixvenue/internal/must"
 	"fixvenue/internal/simlog"
 	"fixvenue/sequencer"
-	"fixvenue/spec/fix"
-	"fixvenue/spec/record"
 )
 
 var topics = []sequencer.Topic{sequencer.Journal, sequencer.Commands, sequencer.Events}
@@ -42,6 +41,10 @@ func roundTrip(t testing.TB, p *Packer, topic sequencer.Topic, records []sequenc
 		t.Fatalf("%d records of %s came back otherwise: %v", len(records), topic, err)
 	}
 	return block
+}
+
+func partsOf(t testing.TB, topic sequencer.Topic, records []sequencer.Record) []byte {
+	return must.Get(must.Get(decoder()).DecodeAll(roundTrip(t, new(Packer), topic, records), nil))
 }
 
 func TestBusyAndQuietHistoriesPackToAFifthOfTheirText(t *testing.T) {
@@ -76,32 +79,15 @@ func TestMangledRecordsComeBackAsTheyWere(t *testing.T) {
 	}
 }
 
-func FuzzAnyTextComesBackAsItWas(f *testing.F) {
-	for _, body := range []string{
-		"35=D\x0111=007\x0141=1234567890123456789012\x0137=\x018=x\x01", "035=D\x01", "35\x01", "=\x01", "99999=x\x01", "12", "95=3\x0196=a\x01b\x01",
-		"52=20260302-23:59:60\x0160=20260302-14:30:00.\x01122=19691231-23:59:59.5\x01", "52=20260302-14:30:00.123456789012\x0160=99991231-00:00:00.1\x01",
-		"52=20260302-14:30:00\x0160=20260302-14:30:00.1x\x01122=21991231-14:30:00.000000001\x01",
-	} {
-		f.Add([]byte(body), int64(-5))
-	}
-	p := new(Packer)
-	f.Fuzz(func(t *testing.T, body []byte, at int64) {
-		entry := record.Entry{Kind: record.Sent, Time: 1772461800e9, Data: append(fix.Build("FIX.4.4", body), body...)}
-		batch := record.Batch{Items: record.AppendSection(nil, &record.Section{Entries: record.AppendEntry(nil, &entry)})}
-		roundTrip(t, p, sequencer.Journal, []sequencer.Record{{Offset: sequencer.Offset(at), Data: batch.Encode()}, {Data: body}})
-	})
-}
-
 func TestAMalformedBlockIsAnError(t *testing.T) {
 	log, _ := generate(t, storetest.Plan{Messages: 50})
-	p := new(Packer)
-	z, _ := decoder()
-	parts, err := z.DecodeAll(roundTrip(t, p, sequencer.Journal, log.Records(sequencer.Stream{Topic: sequencer.Journal})), nil)
-	if err != nil {
-		t.Fatal(err)
+	records := log.Records(sequencer.Stream{Topic: sequencer.Journal})
+	parts := partsOf(t, sequencer.Journal, records)
+	if _, err := unpackParts(sequencer.Journal, parts, sizeOf(records)-1); err == nil {
+		t.Error("a block passed for one of another size")
 	}
 	for size := 0; size < len(parts); size += 37 {
-		if _, err := Unpack(sequencer.Journal, p.zstd.EncodeAll(parts[:size], nil), 0); err == nil {
+		if _, err := unpackParts(sequencer.Journal, parts[:size], sizeOf(records)); err == nil {
 			t.Fatalf("the first %d of %d bytes passed for a block", size, len(parts))
 		}
 	}

@@ -15,6 +15,9 @@ import (
 // MaxBlock is the most that a block's records may come to, in bytes.
 const MaxBlock = 4 << 20
 
+// maxRecords is more than a block can have, since a batch's header alone takes over four bytes.
+const maxRecords = MaxBlock / 4
+
 // Packer packs blocks, one at a time. The zero value is ready.
 type Packer struct {
 	context

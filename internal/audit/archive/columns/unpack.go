@@ -35,16 +35,21 @@ type columnIn struct {
 
 type branchIn = tree[columnIn]
 
-// Unpack returns a block's records. size is what they come to, in bytes.
-func Unpack(topic sequencer.Topic, block []byte, size int) (records []sequencer.Record, err error) {
+// Unpack returns a block's records, which must come to size bytes.
+func Unpack(topic sequencer.Topic, block []byte, size int) ([]sequencer.Record, error) {
 	z, err := decoder()
 	if err != nil {
 		return nil, err
 	}
-	u := &unpacker{out: make([]byte, 0, min(max(size, 0), MaxBlock)+64)}
-	if u.parts, err = z.DecodeAll(block, nil); err != nil {
+	parts, err := z.DecodeAll(block, nil)
+	if err != nil {
 		return nil, errors.Join(ErrMalformed, err)
 	}
+	return unpackParts(topic, parts, size)
+}
+
+func unpackParts(topic sequencer.Topic, parts []byte, size int) (records []sequencer.Record, err error) {
+	u := &unpacker{parts: parts, out: make([]byte, 0, min(max(size, 0), MaxBlock)+64)}
 	// Go checks every bound anyway, and a second check of each field would slow every reader of a sound archive.
 	defer func() {
 		switch cause := recover(); cause.(type) {
@@ -62,13 +67,20 @@ func Unpack(topic sequencer.Topic, block []byte, size int) (records []sequencer.
 	}
 	root := new(branchIn)
 	offsets := root.at(0, u.open)
-	for range u.number(offsets) {
+	count := u.number(offsets)
+	if count > maxRecords {
+		return nil, ErrMalformed
+	}
+	for range count {
 		start := len(u.out)
 		u.section.Offset = u.number(offsets)
 		u.message(root.at(1, u.open), schemaOf(topic))
-		data := u.out[start:len(u.out):len(u.out)]
+		data := bounded(u.out)[start:len(u.out):len(u.out)]
 		records = append(records, sequencer.Record{Offset: sequencer.Offset(u.section.Offset), Data: data})
 		u.endRecord(data)
+	}
+	if len(u.out) != size {
+		return nil, ErrMalformed
 	}
 	return records, nil
 }

@@ -14,6 +14,7 @@ import (
 	"fixvenue/internal/audit/sheet"
 	"fixvenue/internal/audit/store"
 	"fixvenue/internal/audit/when"
+	"fixvenue/internal/must"
 )
 
 // answers puts each of an officer's questions about the first minutes of a generated history. It returns a hash of
@@ -21,8 +22,8 @@ import (
 func answers(t *testing.T, source store.Source) map[string]string {
 	ctx, start := t.Context(), time.Date(2026, 3, 2, 14, 30, 0, 0, time.UTC)
 	source.IndexDir = t.TempDir()
-	r := audit.Records{Store: must(store.Open(ctx, source))}
-	defer func() { check(r.Store.Close()) }()
+	r := audit.Records{Store: must.Get(store.Open(ctx, source))}
+	defer func() { must.Do(r.Store.Close()) }()
 	scope := audit.Scope{Span: when.Span{From: book.Time(start.Add(time.Minute).UnixNano()), To: book.Time(start.Add(3 * time.Minute).UnixNano())}, Firms: []string{"FIRM2"}}
 	x, got := audit.Export{Scope: scope}, map[string]string{}
 	for question, ask := range map[string]func(io.Writer) (int, error){

@@ -10,6 +10,7 @@ import (
 	"fixvenue/internal/audit/store"
 	"fixvenue/internal/audit/store/storetest"
 	"fixvenue/internal/audit/verify"
+	"fixvenue/internal/must"
 )
 
 var (
@@ -18,7 +19,7 @@ var (
 )
 
 func BenchmarkRecords(b *testing.B) {
-	h := must(storetest.Write(b.TempDir(), storetest.Plan{Messages: *messages, Burst: *burst}))
+	h := must.Get(storetest.Write(b.TempDir(), storetest.Plan{Messages: *messages, Burst: *burst}))
 	live := store.Source{Config: h.Config}
 	alone := store.Source{Archive: b.TempDir()}
 	run := func(name string, job func(b *testing.B)) {
@@ -34,22 +35,22 @@ func BenchmarkRecords(b *testing.B) {
 	}
 	verifying := func(source store.Source) func(*testing.B) {
 		return func(b *testing.B) {
-			if r := must(verify.Source(b.Context(), source, verify.Options{Keys: trusted})); !r.Reconciled {
+			if r := must.Get(verify.Source(b.Context(), source, verify.Options{Keys: trusted})); !r.Reconciled {
 				b.Fatal(r.Faults)
 			}
 		}
 	}
 	run("index", func(b *testing.B) {
-		s := must(store.Open(b.Context(), store.Source{Config: h.Config, IndexDir: b.TempDir()}))
-		check(s.Index(b.Context()))
-		check(s.Close())
+		s := must.Get(store.Open(b.Context(), store.Source{Config: h.Config, IndexDir: b.TempDir()}))
+		must.Do(s.Index(b.Context()))
+		must.Do(s.Close())
 	})
 	run("verify", verifying(live))
 	run("seal", func(b *testing.B) {
-		check(os.RemoveAll(alone.Archive))
-		must(seal(b.Context(), store.Source{Config: h.Config, Archive: alone.Archive}, h.End, true))
+		must.Do(os.RemoveAll(alone.Archive))
+		must.Get(seal(b.Context(), store.Source{Config: h.Config, Archive: alone.Archive}, h.End, true))
 		size := int64(0)
-		for _, f := range must(archive.Open(alone.Archive)).Files {
+		for _, f := range must.Get(archive.Open(alone.Archive)).Files {
 			size += f.Bytes
 		}
 		b.ReportMetric(float64(h.Text)/float64(size), "times-smaller")

@@ -18,6 +18,7 @@ import (
 	"fixvenue/internal/audit/store/storetest"
 	"fixvenue/internal/audit/verify"
 	"fixvenue/internal/fixtest"
+	"fixvenue/internal/must"
 	"fixvenue/sequencer"
 	"fixvenue/sequencer/kafkalog"
 )
@@ -30,7 +31,7 @@ sessions: [{comp_id: FIRM1, version: FIX.4.4}, {comp_id: FIRM2, version: FIX.4.2
 
 func TestPruningTheEmbeddedLog(t *testing.T) {
 	v := fixtest.New(t, twoFirms)
-	must(storetest.Write(v.Config.DataDir, storetest.Plan{Messages: 220_000, Sessions: 2, Burst: 64, SnapshotEvery: 10_000, Span: time.Hour}))
+	must.Get(storetest.Write(v.Config.DataDir, storetest.Plan{Messages: 220_000, Sessions: 2, Burst: 64, SnapshotEvery: 10_000, Span: time.Hour}))
 	testPruning(t, v)
 	if _, err := os.Stat(filepath.Join(v.Config.DataDir, "log", "0000000001.wal")); !errors.Is(err, os.ErrNotExist) {
 		t.Fatalf("the first file: %v", err)
@@ -38,7 +39,7 @@ func TestPruningTheEmbeddedLog(t *testing.T) {
 }
 
 func TestPruningKafka(t *testing.T) {
-	cluster := must(kfake.NewCluster())
+	cluster := must.Get(kfake.NewCluster())
 	t.Cleanup(cluster.Close)
 	v := fixtest.New(t, twoFirms)
 	v.Config.Kafka = &config.Kafka{Brokers: cluster.ListenAddrs(), TopicPrefix: "venue", Replicas: 3}
@@ -46,9 +47,9 @@ func TestPruningKafka(t *testing.T) {
 		_, err := store.Open(t.Context(), store.Source{Config: v.Config})
 		expect(t, fmt.Sprint(err), "there is no topic venue.")
 	}
-	log := must(kafkalog.Open(t.Context(), v.Config.Kafka, sequencer.Streams(1)))
-	must(storetest.Append(t.Context(), log, storetest.Plan{Messages: 3000, Sessions: 2, SnapshotEvery: 200, Span: time.Hour}))
-	check(log.Close())
+	log := must.Get(kafkalog.Open(t.Context(), v.Config.Kafka, sequencer.Streams(1)))
+	must.Get(storetest.Append(t.Context(), log, storetest.Plan{Messages: 3000, Sessions: 2, SnapshotEvery: 200, Span: time.Hour}))
+	must.Do(log.Close())
 	testPruning(t, v)
 }
 
@@ -56,11 +57,11 @@ func TestPruningKafka(t *testing.T) {
 func testPruning(t *testing.T, v *fixtest.Venue) {
 	source := store.Source{Config: v.Config}
 	past := store.Query{To: book.Time(time.Now().Add(-time.Hour).UnixNano()), Sessions: []string{"FIRM2"}}
-	before := must(fingerprint(t, source, past))
+	before := must.Get(fingerprint(t, source, past))
 	answered := answers(t, source)
 	prune := func(remove bool) (journal retain.Cut) {
-		must(seal(t.Context(), source, time.Now(), true))
-		return must(retain.Prune(t.Context(), source, trusted, remove)).Streams[0]
+		must.Get(seal(t.Context(), source, time.Now(), true))
+		return must.Get(retain.Prune(t.Context(), source, trusted, remove)).Streams[0]
 	}
 	v.Start()
 	buyer, seller := v.Member("FIRM1"), v.Member("FIRM2")
@@ -95,21 +96,21 @@ func testPruning(t *testing.T, v *fixtest.Venue) {
 	buyer.Expect("150=4 14=1")
 
 	expect(t, verdict(t, source, verify.Options{}), "whole, reconciled true")
-	expect(t, must(fingerprint(t, source, past)), before)
+	expect(t, must.Get(fingerprint(t, source, past)), before)
 	for _, from := range []store.Source{source, {Archive: source.ArchiveDir()}} {
 		if got := answers(t, from); !maps.Equal(got, answered) {
 			t.Errorf("the answers were %v, and are now %v", answered, got)
 		}
 	}
 
-	check(os.Rename(source.ArchiveDir(), filepath.Join(t.TempDir(), "elsewhere")))
+	must.Do(os.Rename(source.ArchiveDir(), filepath.Join(t.TempDir(), "elsewhere")))
 	_, err := fingerprint(t, source, past)
 	expect(t, fmt.Sprint(err), "add --archive")
 	for question, refusal := range answers(t, source) {
 		expect(t, answered[question], " rows, ")
 		expect(t, refusal, "--archive")
 	}
-	expect(t, must(fingerprint(t, source, store.Query{Partial: true, IDs: []string{"c"}})), "2 entries")
+	expect(t, must.Get(fingerprint(t, source, store.Query{Partial: true, IDs: []string{"c"}})), "2 entries")
 	expect(t, verdict(t, source, verify.Options{}), "in neither the live log nor the archive")
 	expect(t, verdict(t, source, verify.Options{Partial: true}), "whole, reconciled false")
 	_, err = seal(t.Context(), source, time.Now(), true)

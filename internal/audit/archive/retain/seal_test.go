@@ -19,18 +19,8 @@ import (
 	"fixvenue/internal/audit/store"
 	"fixvenue/internal/audit/store/storetest"
 	"fixvenue/internal/audit/verify"
+	"fixvenue/internal/must"
 )
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
 
 var (
 	key     = ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
@@ -65,7 +55,7 @@ func verdict(t *testing.T, source store.Source, opts verify.Options) string {
 	if opts.Keys == nil {
 		opts.Keys = trusted
 	}
-	r := must(verify.Source(t.Context(), source, opts))
+	r := must.Get(verify.Source(t.Context(), source, opts))
 	if len(r.Faults) > 0 {
 		return r.Faults[0].Error()
 	}
@@ -81,35 +71,35 @@ func expect(t *testing.T, got, want string) {
 
 // threeDays returns a venue's records, and its archive alone, which is yet to be made.
 func threeDays(t *testing.T) (h *storetest.History, live, alone store.Source) {
-	h = must(storetest.Write(t.TempDir(), storetest.Plan{Messages: 6000, Shards: 2, SnapshotEvery: 200, Span: 48 * time.Hour}))
+	h = must.Get(storetest.Write(t.TempDir(), storetest.Plan{Messages: 6000, Shards: 2, SnapshotEvery: 200, Span: 48 * time.Hour}))
 	live = store.Source{Config: h.Config}
 	return h, live, store.Source{Archive: live.ArchiveDir()}
 }
 
 func TestDaysAreSealedOnceAndReadBackAlone(t *testing.T) {
 	h, live, alone := threeDays(t)
-	expect(t, fmt.Sprint(must(seal(t.Context(), live, h.End, false))), "[000001-2026-03-02.fixarchive 000002-2026-03-03.fixarchive]")
+	expect(t, fmt.Sprint(must.Get(seal(t.Context(), live, h.End, false))), "[000001-2026-03-02.fixarchive 000002-2026-03-03.fixarchive]")
 	expect(t, verdict(t, alone, verify.Options{}), "whole, reconciled true")
 	midnight := store.Query{To: book.Time(h.End.Truncate(24 * time.Hour).UnixNano())}
-	expect(t, must(fingerprint(t, alone, midnight)), must(fingerprint(t, live, midnight)))
+	expect(t, must.Get(fingerprint(t, alone, midnight)), must.Get(fingerprint(t, live, midnight)))
 
-	expect(t, fmt.Sprint(must(seal(t.Context(), live, h.End, false))), "[]")
-	expect(t, fmt.Sprint(must(seal(t.Context(), live, h.End, true))), "[000003-2026-03-04.fixarchive]")
-	expect(t, must(fingerprint(t, alone, store.Query{})), must(fingerprint(t, live, store.Query{})))
-	head := must(verify.Head(t.Context(), must(store.Open(t.Context(), live))))
+	expect(t, fmt.Sprint(must.Get(seal(t.Context(), live, h.End, false))), "[]")
+	expect(t, fmt.Sprint(must.Get(seal(t.Context(), live, h.End, true))), "[000003-2026-03-04.fixarchive]")
+	expect(t, must.Get(fingerprint(t, alone, store.Query{})), must.Get(fingerprint(t, live, store.Query{})))
+	head := must.Get(verify.Head(t.Context(), must.Get(store.Open(t.Context(), live))))
 	expect(t, verdict(t, alone, verify.Options{Digests: []verify.Digest{head}}), "whole, reconciled true")
 	expect(t, verdict(t, live, verify.Options{}), "whole, reconciled true")
 
 	// The first day reaches the end of its retention.
-	check(os.Remove(filepath.Join(alone.Archive, "000001-2026-03-02.fixarchive")))
+	must.Do(os.Remove(filepath.Join(alone.Archive, "000001-2026-03-02.fixarchive")))
 	if _, err := fingerprint(t, alone, store.Query{}); !errors.As(err, new(*store.PartialError)) {
 		t.Fatalf("a search of all time returned %v", err)
 	}
 	later := store.Query{From: midnight.To}
-	expect(t, must(fingerprint(t, alone, later)), must(fingerprint(t, live, later)))
+	expect(t, must.Get(fingerprint(t, alone, later)), must.Get(fingerprint(t, live, later)))
 	expect(t, verdict(t, alone, verify.Options{}), "missing")
 	expect(t, verdict(t, alone, verify.Options{Partial: true, Digests: []verify.Digest{head}}), "whole, reconciled false")
-	replica := must(must(store.Open(t.Context(), alone)).Replica(t.Context(), 1, func(_ book.SeqNum, clock book.Time) bool { return clock < midnight.To }))
+	replica := must.Get(must.Get(store.Open(t.Context(), alone)).Replica(t.Context(), 1, func(_ book.SeqNum, clock book.Time) bool { return clock < midnight.To }))
 	if replica.Market.Size() == 0 || replica.Commands.Clock < midnight.To-book.Time(24*time.Hour) {
 		t.Fatalf("the book of the second day's end stands at %d", replica.Commands.Clock)
 	}
@@ -124,33 +114,33 @@ func TestAnInterruptedSealLeavesOnlyWholeFiles(t *testing.T) {
 			cancel()
 		}
 	}
-	if _, err := seal(ctx, interrupted, h.End, true); !errors.Is(err, context.Canceled) || len(must(os.ReadDir(alone.Archive))) != 1 {
-		t.Fatalf("got %v and %v", err, must(os.ReadDir(alone.Archive)))
+	if _, err := seal(ctx, interrupted, h.End, true); !errors.Is(err, context.Canceled) || len(must.Get(os.ReadDir(alone.Archive))) != 1 {
+		t.Fatalf("got %v and %v", err, must.Get(os.ReadDir(alone.Archive)))
 	}
-	check(os.WriteFile(filepath.Join(alone.Archive, "unfinished.tmp"), []byte("left by a power cut"), 0o400))
-	expect(t, fmt.Sprint(must(seal(t.Context(), live, h.End, true))), "[000002-2026-03-03.fixarchive 000003-2026-03-04.fixarchive]")
+	must.Do(os.WriteFile(filepath.Join(alone.Archive, "unfinished.tmp"), []byte("left by a power cut"), 0o400))
+	expect(t, fmt.Sprint(must.Get(seal(t.Context(), live, h.End, true))), "[000002-2026-03-03.fixarchive 000003-2026-03-04.fixarchive]")
 	expect(t, verdict(t, alone, verify.Options{}), "whole, reconciled true")
 }
 
 func TestTamperingWithAnArchiveShows(t *testing.T) {
 	h, live, alone := threeDays(t)
-	path := filepath.Join(alone.Archive, must(seal(t.Context(), live, h.End, true))[1])
-	sealed := must(os.ReadFile(path))
-	check(os.Chmod(path, 0o600))
+	path := filepath.Join(alone.Archive, must.Get(seal(t.Context(), live, h.End, true))[1])
+	sealed := must.Get(os.ReadFile(path))
+	must.Do(os.Chmod(path, 0o600))
 	for at := len(sealed) - 1; at >= 0; at -= 1 + (len(sealed)-at)/8 {
 		changed := slices.Clone(sealed)
 		changed[at] ^= 4
-		check(os.WriteFile(path, changed, 0o600))
+		must.Do(os.WriteFile(path, changed, 0o600))
 		expect(t, verdict(t, alone, verify.Options{}), "changed: "+path)
 	}
-	check(os.WriteFile(path, sealed[:len(sealed)/2], 0o600))
+	must.Do(os.WriteFile(path, sealed[:len(sealed)/2], 0o600))
 	expect(t, verdict(t, alone, verify.Options{}), path)
-	check(os.Remove(path))
+	must.Do(os.Remove(path))
 	expect(t, verdict(t, alone, verify.Options{}), "the file that comes after 000001-2026-03-02.fixarchive is missing")
 
 	other, otherLive, otherAlone := threeDays(t)
-	must(seal(t.Context(), otherLive, other.End, true))
-	check(os.WriteFile(path, must(os.ReadFile(filepath.Join(otherAlone.Archive, filepath.Base(path)))), 0o600))
+	must.Get(seal(t.Context(), otherLive, other.End, true))
+	must.Do(os.WriteFile(path, must.Get(os.ReadFile(filepath.Join(otherAlone.Archive, filepath.Base(path)))), 0o600))
 	expect(t, verdict(t, alone, verify.Options{}), "it was not sealed after")
 	stranger, _, _ := ed25519.GenerateKey(nil)
 	expect(t, verdict(t, otherAlone, verify.Options{Keys: []ed25519.PublicKey{stranger}}), "not signed with a trusted key")
