@@ -2,18 +2,11 @@ package config
 
 import (
 	"encoding/json"
-	"errors"
-	"maps"
-	"strings"
 	"time"
 
 	"fixvenue/book"
 	"fixvenue/spec/decimal"
 )
-
-// Keys is one session or instrument, with the keys that the file would have. It is how they are added and changed
-// while the venue runs. JSON is YAML, so the file's own code checks it.
-type Keys map[string]json.RawMessage
 
 // SessionEntry is a session as the file would have it, less its password and throttles.
 type SessionEntry struct {
@@ -93,47 +86,4 @@ func unlessZero[N ~int64](n N, text string) string {
 func KeysOf[E SessionEntry | InstrumentEntry](entry E) (keys Keys) {
 	_ = json.Unmarshal(JSON(entry), &keys) // it has just been encoded
 	return keys
-}
-
-// JSON encodes a value that is known to be fit for it, such as a string.
-func JSON[T any](value T) json.RawMessage {
-	text, err := json.Marshal(value)
-	if err != nil {
-		panic(err)
-	}
-	return text
-}
-
-// With returns the keys after some changes, among which null or "" removes a key.
-func (k Keys) With(changes Keys) Keys {
-	changed := Keys{}
-	maps.Copy(changed, k)
-	for key, text := range changes {
-		if changed[key] = text; string(text) == "null" || string(text) == `""` {
-			delete(changed, key)
-		}
-	}
-	return changed
-}
-
-// ReadSession checks a session as if it were in the venue's file. It looks up no variable.
-func (v *Venue) ReadSession(keys Keys) (Session, error) {
-	return readKeys(keys, func(entry value) Session { return readSession(entry, v, unique{}) })
-}
-
-// ReadInstrument checks an instrument as if it were in the venue's file.
-func (v *Venue) ReadInstrument(keys Keys) (Instrument, error) {
-	return readKeys(keys, func(entry value) Instrument { return readInstrument(entry, v.Shards, unique{}) })
-}
-
-func readKeys[T any](keys Keys, read func(value) T) (T, error) {
-	result, err := readDocument(&reader{}, JSON(keys.With(nil)), read)
-	if mistakes, ok := errors.AsType[Mistakes](err); ok {
-		var lines []string
-		for _, m := range mistakes {
-			lines = append(lines, strings.TrimPrefix(m.Key+": "+m.Problem, ": "))
-		}
-		err = errors.New(strings.Join(lines, "\n"))
-	}
-	return result, err
 }

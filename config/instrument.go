@@ -21,7 +21,7 @@ func readInstrument(v value, shards int, symbols unique) Instrument {
 	m := v.mapping("symbol", "tick", "lot", "shard", "collar", "reference_price", "max_quantity", "max_value", "auto_halt")
 	const step = "the smallest step, such as 0.01 or 1"
 	instrument := Instrument{
-		Symbol: m.get("symbol").required("symbol: AAPL").name(book.MaxSymbolLength),
+		Symbol: m.get("symbol").required("symbol: AAPL").label(book.MaxSymbolLength),
 		Tick:   book.Price(m.get("tick").required("tick: 0.01").amount(step)),
 		Lot:    book.Qty(m.get("lot").required("lot: 1").amount(step)),
 		Shard:  m.get("shard").integer(0, 0, maxShards-1),

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"go.yaml.in/yaml/v3"
 )
 
 // maxFileSize is far above any real venue's file, and stops a wrong path from filling memory.
@@ -69,17 +71,17 @@ func (r *reader) load() (*Venue, error) {
 }
 
 func (r *reader) parse(text []byte) (*Venue, error) {
-	venue, err := readDocument(r, text, readVenue)
+	venue, err := readDocument(r, r.document(text), readVenue)
 	if err != nil {
 		return nil, err
 	}
 	return venue, nil
 }
 
-// readDocument returns what read makes of text, with stand-ins where there are mistakes.
-func readDocument[T any](r *reader, text []byte, read func(value) T) (result T, err error) {
+// readDocument returns what read makes of root, with stand-ins where there are mistakes. A nil root is not read.
+func readDocument[T any](r *reader, root *yaml.Node, read func(value) T) (result T, err error) {
 	r.reported = map[finding]bool{}
-	if root := r.document(text); root != nil {
+	if root != nil {
 		result = read(value{reader: r}.child("", root, root.Line))
 	}
 	if len(r.mistakes) > 0 {

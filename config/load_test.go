@@ -12,7 +12,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-	"unicode"
 	"unicode/utf16"
 
 	"fixvenue/spec/decimal"
@@ -215,42 +214,4 @@ sessions: [{comp_id: B1, version: FIX.4.4, password_env: TEST_UNSET, certificate
 	if venue.Sessions[0].Password.Matches(nil) {
 		t.Error("a password that was not looked up matches the empty one")
 	}
-}
-
-func FuzzParse(f *testing.F) {
-	full, err := os.ReadFile("testdata/full.yaml")
-	if err != nil {
-		f.Fatal(err)
-	}
-	f.Add(full)
-	f.Add([]byte(DemoFile))
-	for _, c := range mistakeCases {
-		f.Add([]byte(complete(c.text)))
-	}
-	f.Fuzz(func(t *testing.T, text []byte) {
-		// Without secrets, so that the fuzzer cannot open whatever path it invents.
-		venue, err := (&reader{file: "v.yaml"}).parse(text)
-		mistakes, _ := errors.AsType[Mistakes](err)
-		for _, m := range mistakes {
-			if line := m.String(); m.Line < 1 || !strings.Contains(line, "; ") || strings.ContainsFunc(line, unicode.IsControl) {
-				t.Errorf("%q lacks a line or a fix, or is unsafe to print", line)
-			}
-		}
-		if len(mistakes) > 0 {
-			return
-		}
-		if venue.CompID == "" || len(venue.Instruments) == 0 || len(venue.Sessions) == 0 {
-			t.Errorf("accepted %+v", venue)
-		}
-		for _, i := range venue.Instruments {
-			if i.Symbol == "" || i.Tick <= 0 || i.Lot <= 0 || i.Shard >= venue.Shards {
-				t.Errorf("accepted %+v", i)
-			}
-		}
-		for _, s := range venue.Sessions {
-			if open := !s.Password.Required() && s.CertificateName == ""; s.CompID == "" || s.Version == 0 || open && !IsLoopback(venue.FIX.Listen) {
-				t.Errorf("accepted %+v on %s", s, venue.FIX.Listen)
-			}
-		}
-	})
 }

@@ -53,16 +53,17 @@ func (m mapping) take(source value) bool {
 			continue
 		}
 		name := key.node.Value
+		isMerge := name == "<<" && key.node.Style == 0
 		entry := m.child(m.path(name), pair[1], key.line)
 		switch first, repeated := lines[name]; {
-		case name != "<<" && !slices.Contains(m.keys, name):
+		case !isMerge && !slices.Contains(m.keys, name):
 			m.unknown(key)
 			continue
 		case repeated:
 			key.key = entry.key
 			key.fail("is given twice, first on line %d; keep one, or start a new list entry with `- `", first)
 			continue
-		case name != "<<":
+		case !isMerge:
 			if m.entries[name].node == nil {
 				m.entries[name] = entry
 			}

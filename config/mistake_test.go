@@ -66,6 +66,7 @@ var mistakeCases = []struct {
 		"3: instruments[1].tick: … 8 decimal places", "3: instruments[1].lot: … larger than",
 	}},
 	{"a long symbol", instrument("tick: 1, lot: 1, symbol: " + strings.Repeat("S", 33)), []string{"1: instruments[0].symbol: … at most 32"}},
+	{"a symbol that could not be halted", instrument("tick: 1, lot: 1, symbol: /"), []string{"1: instruments[0].symbol: is only a slash"}},
 	{"a padded symbol", instrument("tick: 1, lot: 1, symbol: 'A '"), []string{"1: instruments[0].symbol: … ends with a space"}},
 	{"a shard that is not there", instrument("symbol: A, tick: 1, lot: 1, shard: 1"), []string{"1: instruments[0].shard: … set `shards: 2`"}},
 	{"a wrong shard count is not blamed on instruments", "shards: two\n" + instrument("symbol: A, tick: 1, lot: 1, shard: 1"), []string{"1: shards: "}},

@@ -43,6 +43,15 @@ func (v value) name(maxBytes int) string {
 	return ""
 }
 
+// label is a name by which operators act on something, and so has to fit in a path of the API.
+func (v value) label(maxBytes int) string {
+	text := v.name(maxBytes)
+	if text == "/" {
+		v.fail("is only a slash, which no path of the API can name; choose another")
+	}
+	return text
+}
+
 const unbounded = math.MaxInt
 
 func (v value) integer(fallback, least, most int) int {

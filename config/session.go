@@ -37,7 +37,7 @@ func readSession(v value, venue *Venue, compIDs unique) Session {
 		Terms:              readTerms(m),
 		Throttle:           readThrottle(m.get("throttle")),
 	}
-	session.Firm = cmp.Or(m.get("firm").name(maxCompIDLength), session.CompID)
+	session.Firm = cmp.Or(m.get("firm").label(maxCompIDLength), session.CompID)
 	session.Password.Hash = m.get("password_hash").passwordHash()
 	for _, entry := range m.get("allow").oneOrMore("list the member's addresses, or remove the key to allow any") {
 		session.Allow = append(session.Allow, entry.network())

@@ -70,7 +70,10 @@ func readPortLimits(v value) PortLimits {
 
 func readFirms(v value, sessions []Session) []Firm {
 	var firms []Firm
-	names := unique{}
+	names, known := unique{}, map[string]bool{}
+	for _, s := range sessions {
+		known[s.Firm] = true
+	}
 	for _, entry := range v.list("add a firm, or remove the key") {
 		m := entry.mapping("name", "orders")
 		firm := Firm{
@@ -78,7 +81,7 @@ func readFirms(v value, sessions []Session) []Firm {
 			Orders: readBucket(m.get("orders").required("orders: {rate: 1000}").mapping("rate", "burst"), throttle.Limit{}),
 		}
 		names.claim(m.get("name"), firm.Name)
-		if firm.Name != "" && !slices.ContainsFunc(sessions, func(s Session) bool { return s.Firm == firm.Name }) {
+		if firm.Name != "" && !known[firm.Name] {
 			m.get("name").fail("no session has the firm %s; spell it as in the sessions' `firm`", quote(firm.Name))
 		}
 		firms = append(firms, firm)

@@ -39,7 +39,7 @@ func readVenue(root value) *Venue {
 }
 
 func (v value) compID() string {
-	id := v.name(maxCompIDLength)
+	id := v.label(maxCompIDLength)
 	if strings.ContainsFunc(id, func(r rune) bool { return r > unicode.MaxASCII }) {
 		v.fail("%s is not ASCII; use plain letters, digits and punctuation", quote(id))
 		return ""

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"unicode/utf8"
 
 	"fixvenue/config"
 	"fixvenue/internal/operate"
@@ -20,6 +21,10 @@ func readBody[Body any](r *http.Request, body *Body) (reason string, err error) 
 	if err != nil {
 		return "", operate.Refuse(operate.Invalid, "reading the body: %v; send at most %d KiB", err, maxBody>>10)
 	}
+	if !utf8.Valid(text) { // the decoder would put other characters in a password or a name, and say nothing
+		return "", operate.Refuse(operate.Invalid, "the body is not UTF-8; save or send it as that")
+	}
+	text = bytes.TrimPrefix(text, []byte("\ufeff"))
 	keys := config.Keys{}
 	if len(bytes.TrimSpace(text)) > 0 && json.Unmarshal(text, &keys) != nil {
 		// The decoder's words could quote a password.

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"fixvenue/acceptor"
 	"fixvenue/config"
@@ -140,8 +141,8 @@ const maxReason = 500
 
 // Check refuses a reason that the journal should not take.
 func (b By) Check() error {
-	if len(b.Reason) > maxReason || strings.ContainsFunc(b.Reason, unicode.IsControl) {
-		return Refuse(Invalid, "the reason is too long, or has a control character; write one line of at most %d bytes", maxReason)
+	if len(b.Reason) > maxReason || strings.ContainsFunc(b.Reason, unicode.IsControl) || !utf8.ValidString(b.Reason) {
+		return Refuse(Invalid, "the reason is too long, has a control character, or is not UTF-8; write one line of at most %d bytes", maxReason)
 	}
 	return nil
 }

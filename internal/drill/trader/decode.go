@@ -140,8 +140,12 @@ func parseID(run string, clOrdID []byte) ID {
 	return number[ID](clOrdID[len(run):])
 }
 
+// number is zero unless text is how the venue writes a T, so that no two texts pass for the same ID.
 func number[T ~uint32 | ~uint64](text []byte) T {
-	n, _ := strconv.ParseUint(string(text), 10, 64)
+	n, err := strconv.ParseUint(string(text), 10, 64)
+	if err != nil || text[0] == '0' || uint64(T(n)) != n {
+		return 0
+	}
 	return T(n)
 }
 
