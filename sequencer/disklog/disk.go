@@ -14,6 +14,8 @@ type disk struct {
 	allocate func(f *os.File, size int64) error
 	write    func(f *os.File, data []byte, position int64) (int, error)
 	sync     func(f *os.File) error
+	direct   func(f *os.File, on bool)
+	block    int // what a direct write is aligned to
 }
 
 // realDisk allocates a segment whole, so that a commit changes no file size and fdatasync has less to write.
@@ -21,6 +23,8 @@ var realDisk = disk{
 	allocate: func(f *os.File, size int64) error { return fileutil.Preallocate(f, size, true) },
 	write:    (*os.File).WriteAt,
 	sync:     fileutil.Fdatasync,
+	direct:   setDirect,
+	block:    os.Getpagesize(),
 }
 
 // file is an open file whose writes go through a disk.

@@ -16,6 +16,7 @@ import (
 // hooked calls before ahead of each call to the disk, and fails that call with its error.
 func hooked(before func(call string) error) disk {
 	return disk{
+		direct: quick.direct, block: quick.block,
 		allocate: func(f *os.File, size int64) error {
 			if err := before("allocate"); err != nil {
 				return err

@@ -20,7 +20,10 @@ var (
 	// tiny keeps nothing in memory once it is flushed.
 	tiny = limits{segment: 2048, backlog: 1 << 20}
 	// quick spares the tests that open a log thousands of times the wait for a disk.
-	quick = disk{allocate: (*os.File).Truncate, write: realDisk.write, sync: func(*os.File) error { return nil }}
+	quick = disk{
+		allocate: (*os.File).Truncate, write: realDisk.write, sync: func(*os.File) error { return nil },
+		direct: func(*os.File, bool) {}, block: 48,
+	}
 )
 
 func must[T any](value T, err error) T {

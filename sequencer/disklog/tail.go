@@ -45,7 +45,7 @@ func createTail(dir directory, number segmentNumber, size int, streams []streamS
 		if err := dir.disk.allocate(f.File, int64(size)); err != nil {
 			return err
 		}
-		if t.writer, err = f.filer().Create(segmentInfo(number)); err != nil {
+		if t.writer, err = f.filer(size).Create(segmentInfo(number)); err != nil {
 			return err
 		}
 		return t.writer.Append([]types.LogEntry{{Index: 1, Data: text}})
@@ -74,7 +74,7 @@ func recoverTail(dir directory, number segmentNumber) (*tail, error) {
 		err = f.Sync()
 	}
 	if err == nil {
-		t.writer, err = f.filer().RecoverTail(segmentInfo(number))
+		t.writer, err = f.filer(t.Size).RecoverTail(segmentInfo(number))
 	}
 	if err != nil {
 		_ = f.Close() // the first error says more
@@ -127,11 +127,13 @@ func (t *tail) markClean() error {
 func (t *tail) close() error { return t.writer.Close() }
 
 // filer gives raft-wal a file that is already open. Its own file layer would use mode 0644 and a full fsync.
-func (f file) filer() *segment.Filer { return segment.NewFiler("", oneFile{file: f}) }
+func (f file) filer(size int) *segment.Filer {
+	return segment.NewFiler("", oneFile{file: &blockFile{file: f, size: int64(size)}})
+}
 
 type oneFile struct {
 	types.VFS // the writer needs none of its other methods
-	file      file
+	file      *blockFile
 }
 
 func (o oneFile) Create(_, _ string, _ uint64) (types.WritableFile, error) { return o.file, nil }

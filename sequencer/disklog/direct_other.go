@@ -1,0 +1,7 @@
+//go:build !linux
+
+package disklog
+
+import "os"
+
+func setDirect(*os.File, bool) {}
