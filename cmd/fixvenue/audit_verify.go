@@ -1,12 +1,10 @@
 package main
 
 import (
-	"bufio"
 	"crypto/ed25519"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"runtime/debug"
 	"strings"
 
@@ -76,50 +74,6 @@ func addPublicKeys(cmd *cobra.Command) func() ([]ed25519.PublicKey, error) {
 		}
 		return keys, nil
 	}
-}
-
-func readDigests(lines, files []string) ([]verify.Digest, error) {
-	digests := make([]verify.Digest, len(lines))
-	for i, line := range lines {
-		if err := digests[i].UnmarshalText([]byte(strings.TrimSpace(line))); err != nil {
-			return nil, fmt.Errorf("--digest: %w", err)
-		}
-	}
-	for _, path := range files {
-		more, err := readDigestFile(path)
-		if err != nil {
-			return nil, err
-		}
-		digests = append(digests, more...)
-	}
-	return digests, nil
-}
-
-func readDigestFile(path string) (digests []verify.Digest, _ error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("--digests: %w", err)
-	}
-	defer func() { _ = f.Close() }() // nothing was written
-	lines := bufio.NewScanner(f)
-	for number := 1; lines.Scan(); number++ {
-		text, _, _ := strings.Cut(strings.TrimPrefix(lines.Text(), "\ufeff"), "#")
-		if text = strings.TrimSpace(text); text == "" {
-			continue
-		}
-		var d verify.Digest
-		if err := d.UnmarshalText([]byte(text)); err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", path, number, err)
-		}
-		digests = append(digests, d)
-	}
-	if err := lines.Err(); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	if len(digests) == 0 {
-		return nil, fmt.Errorf("%s has no digest in it: add one with fixvenue audit digest", path)
-	}
-	return digests, nil
 }
 
 func describeVerdict(r *verify.Result, opts verify.Options) string {

@@ -24,6 +24,8 @@ func TestAnOfficerProvesSealsAndPrunes(t *testing.T) {
 	digest := audit("digest --data-dir d").stdout
 	keep("digests", "\ufeff# Monday\r\n"+strings.ToUpper(strings.TrimSpace(digest))+"\r\n")
 	audit("verify --data-dir d --digests digests").prints(t, "1 given, and all match\nDigest now: "+digest)
+	keep("digests", "\xff\xfe"+strings.Join(strings.Split(digest, ""), "\x00")+"\x00")
+	audit("verify --data-dir d --digests digests").prints(t, "1 given, and all match")
 	cut := audit("verify --data-dir d --json --digest 9" + digest)
 	if cut.failsWith(t, "the record is not whole"); !strings.Contains(cut.stdout, `"kind": "cut"`) {
 		t.Errorf("got %+v", cut)

@@ -74,10 +74,10 @@ func (r Records) replay(ctx context.Context, shard int, at Point) (*Book, error)
 	}
 	commands := replica.Commands
 	b := &Book{Shard: shard, Last: Point{commands.Seq, commands.Clock}, Final: true, market: replica.Market}
-	var events []book.Event
 	apply := func(cmd *book.Command) {
 		if b.Final = b.Final && at.reaches(cmd.Seq, cmd.Time); b.Final {
-			events, b.Last = b.market.Apply(cmd, events[:0]), Point{cmd.Seq, cmd.Time}
+			b.market.Stream(cmd, func([]book.Event) {})
+			b.Last = Point{cmd.Seq, cmd.Time}
 		}
 	}
 	err = sequencer.CatchUp(ctx, r.Store, sequencer.Stream{Topic: sequencer.Commands, Shard: shard}, commands.Next, func(rec sequencer.Record) error {
@@ -106,7 +106,7 @@ func (b *Book) WriteOrders(out io.Writer, format sheet.Format, depth int) (count
 		w.ID(uint64(ev.OrderID))
 		w.Text(ev.ClOrdID)
 		w.String(code(message.Side, ev.Side))
-		w.String(code(timeInForce, ev.TimeInForce))
+		w.String(code(message.TimeInForce, ev.TimeInForce))
 		w.Amount(int64(ev.StopPx))
 		count, _ = count+1, w.End() // Flush reports a failure
 	}

@@ -87,8 +87,6 @@ var eventTypes = [256]string{
 	book.CancelRejected: "RJCA", book.ReplaceRejected: "RJRE", book.Busted: "BUST",
 }
 
-const rule80A = 47
-
 var (
 	// partyColumns are those of PartyRole's client, investment decision maker and executing trader.
 	partyColumns = map[string]int{"3": 0, "122": 1, "12": 2}
@@ -108,7 +106,7 @@ func writeParties(w *sheet.Writer, ev *book.Event) {
 			account = value
 		case message.OrderCapacity:
 			capacity = capacities[string(value)]
-		case rule80A:
+		case message.Rule80A:
 			if string(value) == "A" || string(value) == "P" {
 				capacity = capacities[string(value)]
 			}
@@ -135,7 +133,7 @@ var (
 
 func writeTerms(w *sheet.Writer, ev *book.Event, now *standing) {
 	w.String(code(message.Side, ev.Side))
-	w.String(code(ordType, ev.OrdType))
+	w.String(code(message.OrdType, ev.OrdType))
 	w.Word(either(ev.ExpireByDate, "GTDV", validities[ev.TimeInForce]))
 	w.Time(max(ev.ExpireTime, 0))
 	w.Amount(int64(ev.Price))
@@ -150,11 +148,4 @@ func writeTerms(w *sheet.Writer, ev *book.Event, now *standing) {
 	w.String(code(message.OrdStatus, ev.Status))
 	w.Word(either(ev.PostOnly, "true", "false"))
 	w.Word(selfTrades[ev.SelfTrade])
-}
-
-func either(condition bool, yes, no string) string {
-	if condition {
-		return yes
-	}
-	return no
 }

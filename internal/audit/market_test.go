@@ -40,8 +40,7 @@ func play(t *testing.T, commands ...book.Command) Records {
 		_, err = appender.Append(t.Context(), batch)
 		check(t, err)
 	}
-	opened, err := store.Over(t.Context(), log, store.Source{Config: &config.Venue{Shards: 1, DataDir: t.TempDir()}, IndexDir: t.TempDir()})
-	check(t, err)
+	opened := store.Over(log, store.Source{Config: &config.Venue{Shards: 1, DataDir: t.TempDir()}, IndexDir: t.TempDir()})
 	return Records{Store: opened}
 }
 

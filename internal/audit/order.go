@@ -1,44 +1,16 @@
 package audit
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"maps"
 	"slices"
-	"strconv"
 
 	"fixvenue/book"
 	"fixvenue/internal/audit/message"
 	"fixvenue/internal/audit/store"
 	"fixvenue/spec/record"
 )
-
-// Trail is the life of one order across its replaces, or of a request that never became part of one.
-type Trail struct {
-	Session, Firm string
-	ClOrdID       string       // the first
-	OrderID       book.OrderID // zero if no book accepted it
-	Symbol        string
-	Steps         []Step
-}
-
-// Step is a message about an order, or an event in its book.
-type Step struct {
-	Time    book.Time
-	Session string
-	What    string // received, sent, resent, copied, or what the book did
-	Summary string
-	ClOrdID string
-	Message *message.Message
-
-	Event        *book.Event
-	Counterparty *book.Event // the other side of a trade
-	Cause        *book.Event // the mass cancel or the operator's command behind it
-
-	request book.RequestID // of a message that was taken
-	after   book.Time      // the time of what caused it, if another clock made that later
-}
 
 const (
 	maxOrders = 100
@@ -90,8 +62,6 @@ func (t *tracer) sought(s Step) bool {
 	return string(s.Event.ClOrdID) == t.id || string(s.Event.OrigClOrdID) == t.id || decimalID(s.Event.OrderID) == t.id
 }
 
-func decimalID[T ~uint64](id T) string { return strconv.FormatUint(uint64(id), 10) }
-
 // findOrders starts a trail for each order that has the ID. A request that no book saw leads to the order that it named.
 func (t *tracer) findOrders(ctx context.Context) error {
 	q := t.query(t.scope)
@@ -122,23 +92,6 @@ func (t *tracer) findOrders(ctx context.Context) error {
 		}
 		return t.start(ev)
 	})
-}
-
-func (r Records) eachEvent(ctx context.Context, q store.Query, visit func(*store.Event) error) error {
-	for shard := range r.Store.Shards() {
-		if err := r.Store.Events(ctx, shard, q, visit); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// orderOf is zero for an OrderID that is only an echo of a request's.
-func orderOf(ev *book.Event) book.OrderID {
-	if ev.Reason == book.UnknownOrder {
-		return 0
-	}
-	return ev.OrderID
 }
 
 func (t *tracer) start(ev *store.Event) error {
@@ -178,15 +131,6 @@ func (t *tracer) add(trail *Trail, ev *book.Event) error {
 	return t.bound()
 }
 
-// keep copies an event out of the store's memory.
-func keep(ev *book.Event) *book.Event {
-	c := *ev
-	for _, text := range []*[]byte{&c.Session, &c.Firm, &c.Symbol, &c.ClOrdID, &c.OrigClOrdID, &c.StatusReqID, &c.Memo} {
-		*text = bytes.Clone(*text)
-	}
-	return &c
-}
-
 func (t *tracer) readEvents(ctx context.Context) error {
 	ids := map[int][]string{}
 	for id := range t.byOrder {
@@ -205,5 +149,3 @@ func (t *tracer) readEvents(ctx context.Context) error {
 	}
 	return nil
 }
-
-func shardOf[T ~uint64](id T) int { return int(id / book.IDsPerShard) }

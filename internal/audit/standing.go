@@ -21,18 +21,6 @@ type standing struct {
 // standings holds the orders that are open.
 type standings map[book.OrderID]standing
 
-func changesOrder(ev *book.Event) bool {
-	switch ev.Kind {
-	case book.Accepted, book.Traded, book.Canceled, book.Replaced, book.Expired, book.Triggered, book.Busted:
-		return true
-	}
-	return false
-}
-
-func refusesRequest(ev *book.Event) bool {
-	return ev.Kind == book.Rejected || ev.Kind == book.CancelRejected || ev.Kind == book.ReplaceRejected
-}
-
 // apply follows the book's rules of priority, which docs/orders.md states.
 func (open standings) apply(ev *book.Event) (before, after standing) {
 	if ev.Kind != book.Accepted && ev.Kind != book.Rejected {

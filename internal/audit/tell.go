@@ -24,7 +24,7 @@ func tell(step *Step, span when.Span) (what, summary string) {
 	what, summary = deeds[ev.Kind], terms(ev)
 	switch ev.Kind {
 	case book.Traded, book.Busted:
-		summary = fmt.Sprintf("%s at %s as %s, trade %d", amount(ev.LastQty), amount(ev.LastPx), liquidity(ev), ev.TradeID)
+		summary = fmt.Sprintf("%s at %s as %s, trade %d", amount(ev.LastQty), amount(ev.LastPx), either(ev.Maker, "maker", "taker"), ev.TradeID)
 		if other := step.Counterparty; other != nil {
 			summary += fmt.Sprintf(", with firm %s (session %s, order %d)", other.Firm, other.Session, other.OrderID)
 		}
@@ -57,7 +57,7 @@ func tell(step *Step, span when.Span) (what, summary string) {
 }
 
 func terms(ev *book.Event) string {
-	words := []string{code(message.Side, ev.Side), amount(ev.Qty), string(ev.Symbol), code(ordType, ev.OrdType)}
+	words := []string{code(message.Side, ev.Side), amount(ev.Qty), string(ev.Symbol), code(message.OrdType, ev.OrdType)}
 	for _, term := range []struct {
 		label string
 		value int64
@@ -66,7 +66,7 @@ func terms(ev *book.Event) string {
 			words = append(words, term.label, amount(term.value))
 		}
 	}
-	if words = append(words, code(timeInForce, ev.TimeInForce)); ev.PostOnly {
+	if words = append(words, code(message.TimeInForce, ev.TimeInForce)); ev.PostOnly {
 		words = append(words, "post-only")
 	}
 	if ev.Waiting {
@@ -74,11 +74,6 @@ func terms(ev *book.Event) string {
 	}
 	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
 }
-
-const (
-	ordType     = 40
-	timeInForce = 59
-)
 
 // code names the value of a tag that an event holds as one byte.
 func code[T ~byte](tag int, value T) string {
@@ -90,13 +85,6 @@ func code[T ~byte](tag int, value T) string {
 
 func amount[T ~int64](value T) string { return decimal.Format(int64(value)) }
 
-func liquidity(ev *book.Event) string {
-	if ev.Maker {
-		return "maker"
-	}
-	return "taker"
-}
-
 func why(reason book.Reason) string {
 	def := fix.ReasonOf(reason)
 	return def.Code + ": " + def.Text
@@ -104,4 +92,11 @@ func why(reason book.Reason) string {
 
 func byOperator(operator, comment string) string {
 	return fmt.Sprintf("by %s: %s", cmp.Or(operator, "the venue"), cmp.Or(comment, "no reason given"))
+}
+
+func either(condition bool, yes, no string) string {
+	if condition {
+		return yes
+	}
+	return no
 }

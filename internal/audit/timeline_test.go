@@ -20,8 +20,7 @@ func TestAConnectionThatDiedWithItsGatewayHasADisconnect(t *testing.T) {
 	}
 	_, err := sequencer.NewAppender(log, store.Journal).Append(t.Context(), record.Batch{Items: record.AppendSection(nil, &section)})
 	check(t, err)
-	opened, err := store.Over(t.Context(), log, store.Source{Config: &config.Venue{Shards: 1}, IndexDir: t.TempDir()})
-	check(t, err)
+	opened := store.Over(log, store.Source{Config: &config.Venue{Shards: 1}, IndexDir: t.TempDir()})
 	rows := table(t, func(w io.Writer) (int, error) {
 		return Records{Store: opened}.WriteTimeline(t.Context(), w, sheet.CSV, Scope{})
 	})

@@ -3,11 +3,11 @@ package client
 import (
 	"crypto/tls"
 	"crypto/x509"
-	"encoding/pem"
 	"fmt"
 	"os"
 
 	"fixvenue/config"
+	"fixvenue/internal/certfile"
 )
 
 // TLSFiles names the PEM files of a connection. Any may be empty.
@@ -46,21 +46,11 @@ func (f TLSFiles) Load() (*tls.Config, error) {
 // pin trusts the first certificate in a file, at whatever address: on the venue's own machine that is seldom a name
 // that the certificate has.
 func pin(settings *tls.Config, path string) error {
-	text, err := os.ReadFile(path)
+	chain, err := certfile.Read(path)
 	if err != nil {
 		return err
 	}
-	block, rest := pem.Decode(text)
-	for block != nil && block.Type != "CERTIFICATE" {
-		block, rest = pem.Decode(rest)
-	}
-	if block == nil {
-		return fmt.Errorf("%s holds no PEM certificate", path)
-	}
-	cert, err := x509.ParseCertificate(block.Bytes)
-	if err != nil {
-		return err
-	}
+	cert := chain[0]
 	settings.RootCAs = x509.NewCertPool()
 	settings.RootCAs.AddCert(cert)
 	if len(cert.DNSNames) > 0 {

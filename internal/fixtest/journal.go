@@ -23,47 +23,32 @@ func (v *Venue) Journal() map[string][]record.Entry {
 	if err != nil {
 		v.t.Fatal(err)
 	}
-	j := journal{entries: map[string][]record.Entry{}}
-	err = sequencer.CatchUp(context.Background(), log, sequencer.Stream{Topic: sequencer.Journal}, 0, j.read)
+	var reader sequencer.JournalReader
+	j := journal{}
+	err = sequencer.CatchUp(context.Background(), log, sequencer.Stream{Topic: sequencer.Journal}, 0, func(rec sequencer.Record) error {
+		return reader.Read(rec, j.add)
+	})
 	if err = errors.Join(err, log.Close()); err != nil {
 		v.t.Fatal(err)
 	}
-	return j.entries
+	return j
 }
 
-type journal struct {
-	sequencer.Filter
-	entries map[string][]record.Entry
-}
+type journal map[string][]record.Entry
 
-func (j *journal) read(rec sequencer.Record) error {
-	batch, counts, err := j.Admit(rec)
-	for counts && err == nil && len(batch.Items) > 0 {
-		var item []byte
-		if item, err = batch.Items.Next(); err == nil {
-			err = j.readSection(item)
-		}
-	}
-	return err
-}
-
-func (j *journal) readSection(item []byte) error {
-	var section record.Section
-	if err := record.DecodeSection(item, &section); err != nil {
-		return err
-	}
-	for name := string(section.Session); len(section.Entries) > 0; {
+func (j journal) add(section *record.Section, verdict sequencer.Verdict) error {
+	for name := string(section.Session); len(section.Entries) > 0 && verdict != sequencer.Repeated; {
 		entry, err := section.Entries.Next()
 		if err != nil {
 			return err
 		}
 		if entry.Kind != record.Sent && entry.Kind != record.Resent {
-			j.entries[name] = append(j.entries[name], entry)
+			j[name] = append(j[name], entry)
 			continue
 		}
 		for rest := entry.Data; len(rest) > 0; entry.MsgSeqNum++ {
 			entry.Data, rest = fix.Split(rest)
-			j.entries[name] = append(j.entries[name], entry)
+			j[name] = append(j[name], entry)
 		}
 	}
 	return nil

@@ -4,9 +4,10 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
+
+	"fixvenue/internal/certfile"
 )
 
 const trustFile = "venue-ca.pem"
@@ -24,7 +25,7 @@ func LoadTrust(certFile, caFile string) (*Trust, error) {
 	}
 	var t Trust
 	if certFile != "" {
-		chain, err := readCertificates(certFile)
+		chain, err := certfile.Read(certFile)
 		if err != nil {
 			return nil, fmt.Errorf("reading fix.tls.cert_file: %w", err)
 		}
@@ -32,33 +33,11 @@ func LoadTrust(certFile, caFile string) (*Trust, error) {
 	}
 	if caFile != "" {
 		var err error
-		if t.anchors, err = readCertificates(caFile); err != nil {
+		if t.anchors, err = certfile.Read(caFile); err != nil {
 			return nil, fmt.Errorf("reading --ca: %w", err)
 		}
 	}
 	return &t, nil
-}
-
-// readCertificates takes nothing else from the file, which may hold a private key as well.
-func readCertificates(path string) (certificates []*x509.Certificate, err error) {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	for block, rest := pem.Decode(text); block != nil; block, rest = pem.Decode(rest) {
-		if block.Type != "CERTIFICATE" {
-			continue
-		}
-		certificate, err := x509.ParseCertificate(block.Bytes)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
-		certificates = append(certificates, certificate)
-	}
-	if certificates == nil {
-		return nil, fmt.Errorf("%s holds no certificate; give a PEM file with a BEGIN CERTIFICATE line", path)
-	}
-	return certificates, nil
 }
 
 // Rooted reports whether the trusted certificates include a root, without which OpenSSL and .NET verify nothing.

@@ -44,12 +44,8 @@ func (v *Venue) serveGateway(ctx, stop context.Context, port *acceptor.Acceptor,
 		Config: v.Config, Node: node, Cluster: v.stores.cluster, Keeper: keeper, Guard: guard, Port: port, Monitor: v.monitor,
 	})
 	v.background(func() { panel.Run(ctx) })
-	history, err := store.Over(ctx, v.stores.log, store.Source{Config: v.Config, IndexDir: store.VenueIndex(v.Config)})
-	if err != nil {
-		return err
-	}
-	defer func() { _ = history.Close() }() // an index can be made again
-	if v.Config.Kafka == nil {             // on Kafka, each gateway would fetch everything a second time
+	history := store.Over(v.stores.log, store.Source{Config: v.Config, IndexDir: store.VenueIndex(v.Config)})
+	if v.Config.Kafka == nil { // on Kafka, each gateway would fetch everything a second time
 		v.background(func() { store.Warm(ctx, v.stores.log, v.Config, v.Logger) })
 	}
 	v.admin.SetGateway(&admin.Gateway{Panel: panel, Records: audit.Records{Store: history, Config: v.Config}})

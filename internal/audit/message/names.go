@@ -24,7 +24,6 @@ var (
 	tagsByName  = map[string]int{}
 )
 
-// The venue's own names come last, and so prevail.
 func init() {
 	for tag, name := range pairs(standardTags) {
 		nameTag(int(number([]byte(tag))), name)

@@ -100,8 +100,8 @@ func (s *Store) Read(ctx context.Context, stream sequencer.Stream, from sequence
 		first = pruned.First
 	}
 	needed := from + 1
-	if stream.Topic == sequencer.Snapshots || stream.Topic == sequencer.Checkpoints {
-		needed = 0 // they only save time, and few are archived
+	if HoldsStates(stream) {
+		needed = 0 // few are archived
 	}
 	a, err := s.archiveTo(ctx, stream, needed)
 	if err = errors.Join(err, ctx.Err()); err != nil {

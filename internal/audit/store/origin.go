@@ -13,7 +13,7 @@ import (
 func (s *Store) Origin(ctx context.Context) (*sequencer.Position, error) {
 	firsts, archived, whole := map[sequencer.Stream]sequencer.Offset{}, true, s.live != nil
 	for _, stream := range sequencer.Streams(s.shards) {
-		if s.live == nil || stream.Topic == sequencer.Snapshots || stream.Topic == sequencer.Checkpoints {
+		if s.live == nil || HoldsStates(stream) {
 			continue
 		}
 		first, err := sequencer.First(ctx, s.live, stream)

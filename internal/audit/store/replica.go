@@ -33,6 +33,11 @@ func (s *Store) Replica(ctx context.Context, shard int, usable func(seq book.Seq
 	return found, err
 }
 
+// HoldsStates reports whether a stream is of saved states, which can be made again and need no archive.
+func HoldsStates(stream sequencer.Stream) bool {
+	return stream.Topic == sequencer.Snapshots || stream.Topic == sequencer.Checkpoints
+}
+
 // Shelf returns the saved states of a topic.
 func (s *Store) Shelf(topic sequencer.Topic, shard int) sequencer.Shelf {
 	return sequencer.Shelf{Log: s, Stream: sequencer.Stream{Topic: topic, Shard: shard}, Logger: slog.Default()}

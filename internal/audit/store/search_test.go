@@ -24,8 +24,8 @@ import (
 	"fixvenue/spec/record"
 )
 
-func over(t *testing.T, log sequencer.Log, indexDir string) *store.Store {
-	return must.Get(store.Over(t.Context(), log, store.Source{Config: &config.Venue{Shards: 1}, IndexDir: indexDir}))
+func over(log sequencer.Log, indexDir string) *store.Store {
+	return store.Over(log, store.Source{Config: &config.Venue{Shards: 1}, IndexDir: indexDir})
 }
 
 func describe(session []byte, e *record.Entry) string {
@@ -95,7 +95,7 @@ func TestNoStateOfTheIndexChangesAnAnswer(t *testing.T) {
 		})
 	}
 	foreign := t.TempDir()
-	entries(t, over(t, other, foreign), store.Query{})
+	entries(t, over(other, foreign), store.Query{})
 	for name, spoil := range map[string]func(dir string){
 		"whole":           func(string) {},
 		"lost":            eachFile(func(path string, _ []byte) error { return os.Remove(path) }),
@@ -108,19 +108,19 @@ func TestNoStateOfTheIndexChangesAnAnswer(t *testing.T) {
 		"unwritable": func(dir string) { must.Do(os.RemoveAll(dir)); must.Do(os.WriteFile(dir, nil, 0o600)) },
 		"foreign": func(dir string) {
 			must.Do(os.RemoveAll(filepath.Dir(files(dir)[0])))
-			entries(t, over(t, log, dir), store.Query{})
+			entries(t, over(log, dir), store.Query{})
 			for _, path := range files(foreign) {
 				must.Do(os.WriteFile(filepath.Join(filepath.Dir(files(dir)[0]), filepath.Base(path)), must.Get(os.ReadFile(path)), fs.ModePerm))
 			}
 		},
 	} {
 		dir := filepath.Join(t.TempDir(), "index")
-		running := over(t, log, dir)
+		running := over(log, dir)
 		if entries(t, running, store.Query{}); len(files(dir)) < 5 {
 			t.Fatalf("the index has only the files %v", files(dir))
 		}
 		spoil(dir)
-		for _, s := range []*store.Store{running, over(t, log, dir)} {
+		for _, s := range []*store.Store{running, over(log, dir)} {
 			for _, q := range queries {
 				want := plainly(log, q)
 				if diff := cmp.Diff(want, entries(t, s, q)); diff != "" || len(want) == 0 {
@@ -136,7 +136,7 @@ func TestAnOrderIsFoundWithoutReadingTheRest(t *testing.T) {
 	log, dir := simlog.New(), t.TempDir()
 	h := must.Get(storetest.Append(t.Context(), log, storetest.Plan{Messages: 10_000, Burst: 2}))
 	search := func() (kinds []book.EventKind, messages int) {
-		s, q := over(t, log, dir), store.Query{IDs: []string{fmt.Sprint(h.Sample.OrderID)}}
+		s, q := over(log, dir), store.Query{IDs: []string{fmt.Sprint(h.Sample.OrderID)}}
 		must.Do(s.Events(t.Context(), 0, q, func(ev *store.Event) error {
 			if ev.OrderID == h.Sample.OrderID && book.EventNum(ev.ExecID) == ev.Number {
 				kinds = append(kinds, ev.Kind)
@@ -170,7 +170,7 @@ func TestWhatIsRepeatedOrFencedIsLeftOut(t *testing.T) {
 	publish(1, 1, 1, 2)
 	publish(2, 2, 2, 4)
 	publish(1, 1, 3, 6)
-	s := over(t, log, t.TempDir())
+	s := over(log, t.TempDir())
 	got := fmt.Sprint(entries(t, s, store.Query{}))
 	must.Do(s.Events(t.Context(), 0, store.Query{Backward: true}, func(ev *store.Event) error {
 		got += fmt.Sprint(" #", ev.Number)
@@ -187,7 +187,7 @@ func TestFollowingGoesOnWhereTheSearchEnded(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	var got string
-	must.Do(over(t, log, t.TempDir()).Entries(ctx, store.Query{Follow: true}, func(e *store.Entry) error {
+	must.Do(over(log, t.TempDir()).Entries(ctx, store.Query{Follow: true}, func(e *store.Entry) error {
 		if got += string(e.Data); len(got) > 1 {
 			return store.Stop
 		}

@@ -73,11 +73,11 @@ func Open(ctx context.Context, source Source) (*Store, error) {
 	return s, nil
 }
 
-// Over reads the history through a log that is open already, and that Close leaves open.
-func Over(_ context.Context, log sequencer.Log, source Source) (*Store, error) {
+// Over reads the history through a log that is open already. The store needs no Close.
+func Over(log sequencer.Log, source Source) *Store {
 	s := newStore(source)
 	s.live = log
-	return s, nil
+	return s
 }
 
 func newStore(source Source) *Store {

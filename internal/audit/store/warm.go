@@ -31,8 +31,7 @@ func Warm(ctx context.Context, log sequencer.Log, cfg *config.Venue, logger *slo
 		return ctx.Err() == nil
 	}
 	// It has a store to itself, so that no search waits while it rests.
-	s := newStore(Source{Config: cfg, IndexDir: VenueIndex(cfg), Progress: func(Progress) { rest(min(warmRest*time.Since(woke), time.Second)) }})
-	s.live = log
+	s := Over(log, Source{Config: cfg, IndexDir: VenueIndex(cfg), Progress: func(Progress) { rest(min(warmRest*time.Since(woke), time.Second)) }})
 	for failing := false; rest(warmEvery); {
 		err := s.indexEach(ctx, 1)
 		if err != nil && !failing && ctx.Err() == nil {

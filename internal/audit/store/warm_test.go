@@ -28,7 +28,7 @@ func TestAWarmIndexSparesASearchTheWorkUnlessTheLogWasRestored(t *testing.T) {
 		search := func(log *simlog.Log, q store.Query) (indexed bool) {
 			source := store.Source{Config: cfg, IndexDir: t.TempDir(), Borrow: store.VenueIndex(cfg)}
 			source.Progress = func(p store.Progress) { indexed = indexed || strings.HasPrefix(p.Task, "Indexing") }
-			got, want := entries(t, must.Get(store.Over(t.Context(), log, source)), q), plainly(log, q)
+			got, want := entries(t, store.Over(log, source), q), plainly(log, q)
 			if len(want) == 0 || !slices.Equal(got, want) {
 				t.Errorf("found %d entries, and not the %d that there are", len(got), len(want))
 			}

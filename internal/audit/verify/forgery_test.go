@@ -1,10 +1,12 @@
 package verify_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"io"
 	"log/slog"
 	"testing"
+	"time"
 
 	"fixvenue/book"
 	"fixvenue/config"
@@ -48,6 +50,23 @@ func TestAForgeryThatChangesNothingIsNoFault(t *testing.T) {
 	}
 }
 
+func TestEveryEventOfALargeCommandIsCompared(t *testing.T) {
+	h := generateSome(t, 12_000)
+	last := len(h[commands])
+	for _, stream := range []sequencer.Stream{commands, events} {
+		batch := must.Get(record.DecodeBatch(h[stream][last-1]))
+		batch.Counter++
+		batch.Items = record.AppendCommand(nil, &book.Command{Kind: book.Tick, Time: book.Time(time.Date(2026, 3, 4, 0, 0, 0, 0, time.UTC).UnixNano())})
+		h[stream] = append(h[stream], batch.Encode())
+	}
+	h.forge(t, func(*book.Command) {})
+	if r := h.verify(t); !r.Reconciled || r.Unsent <= book.MaxBatch {
+		t.Fatalf("with the day's orders expired, got %+v", r)
+	}
+	h[events][last][bytes.LastIndex(h[events][last], []byte("ACCT"))] = 'X'
+	expect(t, h.verify(t), verify.Mismatch, "is not what command")
+}
+
 func TestASnapshotMustBeWhatTheCommandsMake(t *testing.T) {
 	for name, forge := range map[string]func(*store.Replica){
 		"nothing": func(*store.Replica) {},
@@ -60,7 +79,7 @@ func TestASnapshotMustBeWhatTheCommandsMake(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			log := simlog.New()
 			must.Get(storetest.Append(t.Context(), log, storetest.Plan{Messages: 600, SnapshotEvery: 50}))
-			s := must.Get(store.Over(t.Context(), log, store.Source{Config: &config.Venue{Shards: 1}}))
+			s := store.Over(log, store.Source{Config: &config.Venue{Shards: 1}})
 			replica := must.Get(s.Replica(t.Context(), 0, func(book.SeqNum, book.Time) bool { return true }))
 			forge(replica)
 			shelf := sequencer.Shelf{Log: log, Stream: sequencer.Stream{Topic: sequencer.Snapshots}, Logger: slog.Default()}
@@ -82,7 +101,7 @@ func TestASnapshotMustBeWhatTheCommandsMake(t *testing.T) {
 func TestASnapshotInAnOlderFormatIsNoFault(t *testing.T) {
 	log := simlog.New()
 	must.Get(storetest.Append(t.Context(), log, storetest.Plan{Messages: 100}))
-	s := must.Get(store.Over(t.Context(), log, store.Source{Config: &config.Venue{Shards: 1}}))
+	s := store.Over(log, store.Source{Config: &config.Venue{Shards: 1}})
 	shelf := sequencer.Shelf{Log: log, Stream: sequencer.Stream{Topic: sequencer.Snapshots}}
 	must.Do(shelf.Save(t.Context(), func(w io.Writer) error {
 		_, err := io.WriteString(w, "{}\nfixvenue book\n\x01and the rest")

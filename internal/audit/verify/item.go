@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"fixvenue/book"
+	"fixvenue/internal/audit/message"
 	"fixvenue/spec/decimal"
 	"fixvenue/spec/fix"
 )
@@ -56,18 +57,6 @@ func hashRequest(id book.RequestID, c *book.Command) uint64 {
 	return maphash.Bytes(seed, text)
 }
 
-// The fields of a report that are compared with its event.
-const (
-	tagClOrdID   = 11
-	tagCumQty    = 14
-	tagExecID    = 17
-	tagTransType = 20
-	tagLastPx    = 31
-	tagLastQty   = 32
-	tagExecType  = 150
-	tagLeavesQty = 151
-)
-
 // hashField makes nothing of zero, which some dialects send and others leave out.
 func hashField(tag uint64, value []byte) uint64 {
 	if len(value) == 0 || string(value) == "0" {
@@ -81,22 +70,22 @@ func combine(fields uint64) uint64 { return (fields ^ fields>>29) * 0x9e3779b97f
 
 // readExecution reports false for the answer to a status request, which changes nothing, and which a mass request
 // may merge with others.
-func readExecution(message []byte) (id book.ExecID, hash uint64, ok bool) {
-	for tag, value := range fix.Fields(message) {
+func readExecution(report []byte) (id book.ExecID, hash uint64, ok bool) {
+	for tag, value := range fix.Fields(report) {
 		switch tag {
-		case tagExecID:
+		case message.ExecID:
 			for _, digit := range value {
 				id = 10*id + book.ExecID(digit-'0')
 			}
 			fallthrough
-		case tagClOrdID, tagCumQty, tagLastPx, tagLastQty, tagLeavesQty:
+		case message.ClOrdID, message.CumQty, message.LastPx, message.LastQty, message.LeavesQty:
 			hash += hashField(uint64(tag), value)
-		case tagExecType, tagTransType:
-			if string(value) == "I" || tag == tagTransType && string(value) == "3" {
+		case message.ExecType, message.ExecTransType:
+			if string(value) == "I" || tag == message.ExecTransType && string(value) == "3" {
 				return 0, 0, false
 			}
 		}
-		if tag == tagCumQty {
+		if tag == message.CumQty {
 			break // the last of them
 		}
 	}
@@ -111,18 +100,18 @@ func readEvent(ev *book.Event) (kind itemKind, hash uint64, ok bool) {
 	case book.CancelRejected, book.ReplaceRejected:
 		return cancelReject, hashCancelReject(ev.ClOrdID), true
 	case book.Traded, book.Busted:
-		hash = amount(tagLastPx, int64(ev.LastPx)) + amount(tagLastQty, int64(ev.LastQty))
+		hash = amount(message.LastPx, int64(ev.LastPx)) + amount(message.LastQty, int64(ev.LastQty))
 	case book.Accepted, book.Rejected, book.Canceled, book.Replaced, book.Expired, book.Triggered:
 	default:
 		return 0, 0, false
 	}
-	hash += amount(tagCumQty, int64(ev.CumQty)) + amount(tagLeavesQty, int64(ev.LeavesQty)) + hashField(tagClOrdID, ev.ClOrdID)
-	return execution, combine(hash + hashField(tagExecID, strconv.AppendUint(scratch[:0], uint64(ev.ExecID), 10))), true
+	hash += amount(message.CumQty, int64(ev.CumQty)) + amount(message.LeavesQty, int64(ev.LeavesQty)) + hashField(message.ClOrdID, ev.ClOrdID)
+	return execution, combine(hash + hashField(message.ExecID, strconv.AppendUint(scratch[:0], uint64(ev.ExecID), 10))), true
 }
 
 func hashCancelReject(clOrdID []byte) uint64 {
 	if string(clOrdID) == "NONE" { // what is sent for none
 		return 0
 	}
-	return hashField(tagClOrdID, clOrdID)
+	return hashField(message.ClOrdID, clOrdID)
 }

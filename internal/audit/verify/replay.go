@@ -10,52 +10,15 @@ import (
 	"fixvenue/spec/record"
 )
 
-// shard is what one shard's commands and events say of each session.
-type shard struct {
-	number           int
-	commands, events spot // the last read
-	commandsEnd      sequencer.Offset
-	eventsEnd        sequencer.Offset
-	sessions         map[string]*dealings
-	copies           map[string]bool         // sessions that have been drop copies
-	snapshots        []snapshot              // not yet reached, oldest first
-	waypoints        []sequencer.EventReader // from which the events can be read again
-}
-
-type dealings struct {
-	items     [itemKinds]tally
-	times     timeTally       // of its executions
-	firms     map[string]spot // where it first logged on for each
-	answers   uint64
-	lastEvent book.EventNum
-}
-
-const maxWaypoints = 256
-
-func newShard(number int) *shard {
-	s := &shard{number: number, sessions: map[string]*dealings{}, copies: map[string]bool{}}
-	s.commands.stream = sequencer.Stream{Topic: sequencer.Commands, Shard: number}
-	s.events.stream = sequencer.Stream{Topic: sequencer.Events, Shard: number}
-	return s
-}
-
-func (s *shard) session(name []byte) *dealings {
-	d := s.sessions[string(name)]
-	if d == nil {
-		d = &dealings{firms: map[string]spot{}}
-		s.sessions[string(name)] = d
-	}
-	return d
-}
-
 // replay runs a shard's commands through a new book, whose events must be the published ones, byte for byte.
 type replay struct {
 	*shard
 	market    *book.Market
 	reader    sequencer.EventReader
 	pull      func() (sequencer.Record, error, bool)
-	published record.Items // what is left of the last record pulled
-	out       []book.Event
+	published record.Items       // what is left of the last record pulled
+	compare   func([]book.Event) // compareEvents, bound once since each binding allocates
+	compared  book.EventNum
 	encoded   record.Items
 	behind    bool  // the book has not been given every command
 	err       error // once set, commands are only tallied
@@ -65,7 +28,7 @@ func (r *run) replay(ctx context.Context, s *shard) (diverged, err error) {
 	pull, stop := iter.Pull2(sequencer.Scan(ctx, r.store, s.events.stream, 0, s.eventsEnd))
 	defer stop()
 	p := &replay{shard: s, market: book.New(s.number), pull: pull}
-	s.waypoints = []sequencer.EventReader{{}}
+	s.waypoints, p.compare = []sequencer.EventReader{{}}, p.compareEvents
 	var commands sequencer.CommandReader
 	for rec, err := range sequencer.Scan(ctx, r.store, s.commands.stream, 0, s.commandsEnd) {
 		if err != nil {
@@ -103,29 +66,20 @@ func (p *replay) apply(cmd *book.Command) {
 		p.behind = true
 		return
 	}
-	number := p.market.Events()
-	p.out = p.market.Apply(cmd, p.out[:0])
-	for i := 0; i < len(p.out) && p.more(); i++ {
-		ev := &p.out[i]
-		number, p.events.time = number+1, ev.Time
+	p.market.Stream(cmd, p.compare)
+}
+
+func (p *replay) compareEvents(caused []book.Event) {
+	for i := 0; i < len(caused) && p.more(); i++ {
+		ev := &caused[i]
+		p.compared, p.events.time = p.compared+1, ev.Time
 		if p.encoded = record.AppendEvent(p.encoded[:0], ev); !bytes.HasPrefix(p.published, p.encoded) {
 			p.err = p.events.fault(Mismatch, "event %d is not what command %d, at offset %d of %s, causes: one of them was changed, or a command is missing or inserted",
-				number, cmd.Seq, p.commands.offset, p.commands.stream)
+				p.compared, ev.Seq, p.commands.offset, p.commands.stream)
 			return
 		}
 		if p.published = p.published[len(p.encoded):]; len(ev.Session) > 0 {
-			p.session(ev.Session).enter(number, ev)
-		}
-	}
-}
-
-func (d *dealings) enter(number book.EventNum, ev *book.Event) {
-	if d.lastEvent = number; ev.Request.MsgSeqNum != 0 {
-		d.answers++
-	}
-	if kind, hash, ok := readEvent(ev); ok {
-		if d.items[kind].add(hash); kind == execution {
-			d.times.add(hash, toldTime{at: ev.Time})
+			p.session(ev.Session).enter(p.compared, ev)
 		}
 	}
 }

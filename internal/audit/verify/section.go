@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"fixvenue/book"
+	"fixvenue/internal/audit/message"
 	"fixvenue/spec/fix"
 	"fixvenue/spec/record"
 )
@@ -36,9 +37,9 @@ func (r *sectionReader) read(s *record.Section, visit func(item)) error {
 			r.readRequest(&entry, visit)
 		case record.Sent, record.Resent:
 			for rest := entry.Data; len(rest) > 0; r.messages++ {
-				var message []byte
-				if message, rest = fix.Split(rest); entry.Kind == record.Sent {
-					r.readReport(message, &before, visit)
+				var sent []byte
+				if sent, rest = fix.Split(rest); entry.Kind == record.Sent {
+					r.readReport(sent, &before, visit)
 				}
 			}
 		}
@@ -61,15 +62,15 @@ func (r *sectionReader) readRequest(entry *record.Entry, visit func(item)) {
 	}
 }
 
-func (r *sectionReader) readReport(message []byte, before *record.Entry, visit func(item)) {
-	switch string(fix.MsgType(message)) {
+func (r *sectionReader) readReport(report []byte, before *record.Entry, visit func(item)) {
+	switch string(fix.MsgType(report)) {
 	case "8":
 		// A gateway's own refusals have ExecIDs above every shard's.
-		if id, hash, ok := readExecution(message); ok && id/book.IDsPerShard < book.ExecID(r.shards) {
-			visit(item{r.at, execution, int(id / book.IDsPerShard), book.RequestID{MsgSeqNum: uint64(id)}, hash, r.times.read(message)})
+		if id, hash, ok := readExecution(report); ok && id/book.IDsPerShard < book.ExecID(r.shards) {
+			visit(item{r.at, execution, int(id / book.IDsPerShard), book.RequestID{MsgSeqNum: uint64(id)}, hash, r.times.read(report)})
 		}
 	case "9":
-		if clOrdID := fix.Get(message, tagClOrdID); !r.refusedHere(before, clOrdID) {
+		if clOrdID := fix.Get(report, message.ClOrdID); !r.refusedHere(before, clOrdID) {
 			visit(item{spot: r.at, kind: cancelReject, hash: hashCancelReject(clOrdID)})
 		}
 	}

@@ -67,7 +67,7 @@ func (h history) stored(t *testing.T) store.Source {
 func (h history) verify(t testing.TB, digests ...verify.Digest) *verify.Result {
 	log := simlog.New()
 	h.appendTo(t, log)
-	s := must.Get(store.Over(t.Context(), log, store.Source{Config: &config.Venue{Shards: 2}}))
+	s := store.Over(log, store.Source{Config: &config.Venue{Shards: 2}})
 	return must.Get(verify.Run(t.Context(), s, verify.Options{Digests: digests}))
 }
 

@@ -82,7 +82,8 @@ func (u *unpacker) messages(b *branchIn) {
 		version, _ := u.word(b.at(8, u.open))
 		body := u.body[:0]
 		for len(shape) > 0 {
-			tag := cutVarint(&shape)
+			tag, rest := cutTag(shape)
+			shape = rest
 			column := b.at(int(tag), u.open)
 			if column.column.tag == nil {
 				column.column.tag = append(strconv.AppendUint(nil, tag, 10), '=')

@@ -101,13 +101,13 @@ func cutBytes(data *[]byte) []byte {
 	return first
 }
 
-func cutVarint(data *[]byte) uint64 {
-	value, n := uint64((*data)[0]), 1
-	if value >= 0x80 {
-		value, n = protowire.ConsumeVarint(*data)
+// cutTag takes the next varint off a shape.
+func cutTag(shape []byte) (tag uint64, rest []byte) {
+	if shape[0] < 0x80 {
+		return uint64(shape[0]), shape[1:]
 	}
-	*data = (*data)[n:]
-	return value % (2 * maxTag)
+	tag, n := protowire.ConsumeVarint(shape)
+	return tag % (2 * maxTag), shape[n:]
 }
 
 func (u *unpacker) number(b *branchIn) int64 { return b.column.numbers.next(u.lane) }
@@ -133,7 +133,8 @@ func (u *unpacker) message(b *branchIn, s *schema) {
 		return
 	}
 	for place := 0; len(shape) > 0; place++ {
-		styled := cutVarint(&shape)
+		styled, rest := cutTag(shape)
+		shape = rest
 		number, wireType := protowire.DecodeTag(styled >> 1)
 		f := s.field(number)
 		column := b.of(number, f, u.kind, place, u.open)

@@ -22,7 +22,7 @@ func (p *pruner) findHolds(ctx context.Context) error {
 	for stream := range p.firsts {
 		if _, to := p.archive.Span(stream); stream == store.Journal {
 			p.hold(stream, to-1, "it is not archived yet") // the last archived record ties the two together
-		} else if !saved(stream) {
+		} else if !store.HoldsStates(stream) {
 			p.hold(stream, to, "it is not archived yet")
 		}
 	}

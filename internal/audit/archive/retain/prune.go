@@ -76,18 +76,13 @@ func (p *pruner) checkArchive(ctx context.Context, keys []ed25519.PublicKey) err
 		return err
 	}
 	for stream, first := range p.firsts {
-		if from, _ := p.archive.Span(stream); from > first && !saved(stream) {
+		if from, _ := p.archive.Span(stream); from > first && !store.HoldsStates(stream) {
 			return fmt.Errorf("the live log has %s from offset %d, and the archive only from %d: put back the files before %s", stream, first, from, p.archive.Files[0].Name())
 		}
 	}
 	return verify.Files(ctx, p.store, slices.DeleteFunc(slices.Clone(p.archive.Files), func(f *archive.File) bool {
 		return !slices.ContainsFunc(f.Streams, func(s archive.Stretch) bool { return s.To > p.firsts[s.Stream()] })
 	}))
-}
-
-// saved reports whether a stream holds saved states, which can be made again and need no archive.
-func saved(stream sequencer.Stream) bool {
-	return stream.Topic == sequencer.Snapshots || stream.Topic == sequencer.Checkpoints
 }
 
 func (p *pruner) cut(ctx context.Context, remove bool) (*Pruning, error) {
@@ -142,7 +137,7 @@ func (p *pruner) shareFiles(plan *disklog.Pruning) {
 
 func (p *pruner) date(ctx context.Context, stream sequencer.Stream, c *Cut) error {
 	end, err := p.store.End(ctx, stream)
-	if err != nil || saved(stream) || c.First >= end {
+	if err != nil || store.HoldsStates(stream) || c.First >= end {
 		return err
 	}
 	rec, err := sequencer.At(ctx, p.store, stream, c.First)
