@@ -51,7 +51,7 @@ func TestAForgeryThatChangesNothingIsNoFault(t *testing.T) {
 }
 
 func TestEveryEventOfALargeCommandIsCompared(t *testing.T) {
-	h := generateSome(t, 12_000)
+	h := generateSome(t, 20_000)
 	last := len(h[commands])
 	for _, stream := range []sequencer.Stream{commands, events} {
 		batch := must.Get(record.DecodeBatch(h[stream][last-1]))
