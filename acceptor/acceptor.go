@@ -17,6 +17,7 @@ import (
 	"fixvenue/internal/admission"
 	"fixvenue/internal/marketdata"
 	"fixvenue/internal/roster"
+	"fixvenue/internal/wake"
 	"fixvenue/session"
 )
 
@@ -75,14 +76,7 @@ func (a *Acceptor) Serve(ctx, stop context.Context, keeper *session.Keeper, guar
 	defer a.running.Wait()
 	defer a.shut()
 	listening(a.address)
-	looks := time.NewTicker(lookEvery)
-	defer looks.Stop()
-	for {
-		select {
-		case <-stop.Done():
-			return nil
-		case <-looks.C:
-		}
+	for wake.AtNext(stop, lookEvery) == nil {
 		// A gateway that cannot journal a logon refuses TCP, so that a member's engine tries its next host.
 		switch stalled := keeper.Stall() > maxStall; {
 		case stalled && a.Listening():
@@ -94,6 +88,7 @@ func (a *Acceptor) Serve(ctx, stop context.Context, keeper *session.Keeper, guar
 			}
 		}
 	}
+	return nil
 }
 
 // Listening reports whether the port is open.

@@ -10,6 +10,7 @@ import (
 	"github.com/quickfixgo/quickfix"
 
 	"fixvenue/internal/marketdata"
+	"fixvenue/internal/wake"
 	"fixvenue/session"
 )
 
@@ -109,10 +110,7 @@ func (l *link) dismiss(reason string) {
 	if l.loggedOn.Load() {
 		l.awaitAnswers()
 		l.withSendLock(func() { l.line.LogOut(reason) })
-		select {
-		case <-l.ctx.Done():
-		case <-time.After(logoutWait):
-		}
+		_ = wake.Sleep(l.ctx, logoutWait)
 	}
 	l.end(reason)
 }

@@ -24,6 +24,17 @@ type Log interface {
 	Flush(ctx context.Context) error
 }
 
+// UpTo applies the limit of a Read. It returns the shortest prefix of items, of at least one, whose sizes reach
+// limit; or else all of them.
+func UpTo[T any](limit int, items []T, size func(T) int) []T {
+	for i, item := range items {
+		if limit -= size(item); limit <= 0 {
+			return items[:i+1]
+		}
+	}
+	return items
+}
+
 // MaxRecord is the size of the largest record that every Log accepts.
 const MaxRecord = 900 << 10
 

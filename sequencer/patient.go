@@ -5,6 +5,8 @@ import (
 	"errors"
 	"log/slog"
 	"time"
+
+	"fixvenue/internal/wake"
 )
 
 // Patient returns a Log that never fails with ErrUnavailable: it tries again until the call is settled or its
@@ -45,10 +47,8 @@ func persist[T any](ctx context.Context, logger *slog.Logger, stream Stream, cal
 			complained = time.Now()
 			logger.Warn("the log is unavailable; still trying", "stream", stream, "error", err)
 		}
-		select {
-		case <-ctx.Done():
-			return result, ctx.Err()
-		case <-time.After(pause):
+		if err := wake.Sleep(ctx, pause); err != nil {
+			return result, err
 		}
 	}
 }

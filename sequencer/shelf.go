@@ -2,15 +2,18 @@ package sequencer
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"log/slog"
 	"slices"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
 
+	"fixvenue/internal/wake"
 	"fixvenue/spec/record"
 )
 
@@ -25,13 +28,18 @@ type Shelf struct {
 // RecordWeight is what replaying a record costs, in commands, when deciding whether a new state is worth saving.
 const RecordWeight = 16
 
-const chunkSize = 512 << 10
+const (
+	chunkSize = 256 << 10
+	// restShare is how much longer a Save rests than it works, since no member is waiting for it.
+	restShare = 5
+	maxRest   = 20 * time.Millisecond // more would be a pause of the process, or a wait for a core
+)
 
 var errUnfinished = errors.New("it was never finished")
 
 // Save stores what write produces.
 func (s Shelf) Save(ctx context.Context, write func(io.Writer) error) error {
-	chunks := &chunkWriter{log: s.Log, appender: NewAppender(s.Log, s.Stream), hash: xxhash.New(), ctx: ctx}
+	chunks := &chunkWriter{log: s.Log, appender: NewAppender(s.Log, s.Stream), hash: xxhash.New(), ctx: ctx, rested: time.Now()}
 	buffered := bufio.NewWriterSize(chunks, chunkSize)
 	if err := write(buffered); err != nil {
 		return err
@@ -50,13 +58,16 @@ type chunkWriter struct {
 	hash     *xxhash.Digest
 	chunk    record.Chunk
 	items    record.Items
+	rested   time.Time // when it last went back to work
 }
 
 func (w *chunkWriter) Write(data []byte) (int, error) {
 	for piece := range slices.Chunk(data, chunkSize) {
-		if err := w.put(piece); err != nil {
+		worked := time.Since(w.rested)
+		if err := cmp.Or(w.put(piece), wake.Sleep(w.ctx, min(restShare*worked, maxRest))); err != nil {
 			return 0, err
 		}
+		w.rested = time.Now()
 	}
 	return len(data), nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"fixvenue/internal/wake"
 	"fixvenue/spec/record"
 )
 
@@ -19,15 +20,13 @@ func (k *Keeper) sequence(shard int, commands record.Items) {
 
 // flushing notices a disk that hangs, since appends to it still succeed.
 func (k *Keeper) flushing(ctx context.Context) error {
-	for ticks := time.Tick(followEvery); ; {
+	for {
 		if err := k.Log.Flush(ctx); err != nil {
 			return err
 		}
 		k.flushed.Store(int64(k.uptime()))
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-ticks:
+		if err := wake.AtNext(ctx, followEvery); err != nil {
+			return err
 		}
 	}
 }

@@ -35,7 +35,7 @@ func newMeters(k *Keeper) meters {
 	m.flush, m.total = latency.WithLabelValues("flush"), latency.WithLabelValues("total")
 	m.all = append(m.all, latency,
 		prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: "fixvenue_sessions_logged_on", Help: "Sessions connected to this gateway."},
-			func() float64 { return float64(len(k.Connected())) }),
+			func() float64 { return float64(len(k.connected())) }),
 		prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: "fixvenue_journal_stall_seconds", Help: "Time since the journal last answered."},
 			func() float64 { return k.Stall().Seconds() }))
 	for shard := range k.Shards {

@@ -31,12 +31,8 @@ func (k *Keeper) Sessions() []Summary {
 		for _, cursor := range a.Cursors {
 			sum.Unanswered += cursor.Unanswered
 		}
-		if s := k.owned[compID]; s != nil {
-			s.mu.Lock()
-			if l := s.line; l != nil && !l.ended {
-				sum.Connected, sum.Address, sum.Since = true, l.terms.Address, l.began
-			}
-			s.mu.Unlock()
+		if l := k.liveLine(compID); l != nil {
+			sum.Connected, sum.Address, sum.Since = true, l.terms.Address, l.began
 		}
 		all = append(all, sum)
 	}
@@ -44,12 +40,34 @@ func (k *Keeper) Sessions() []Summary {
 	return all
 }
 
-// Connected returns the sessions that have a connection to this gateway.
-func (k *Keeper) Connected() (compIDs []string) {
-	for _, s := range k.Sessions() {
-		if s.Connected {
-			compIDs = append(compIDs, s.CompID)
+// Connected returns, in order, the sessions that have a connection to this gateway.
+func (k *Keeper) Connected() []string {
+	compIDs := k.connected()
+	slices.Sort(compIDs)
+	return compIDs
+}
+
+func (k *Keeper) connected() (compIDs []string) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for compID := range k.owned {
+		if k.liveLine(compID) != nil {
+			compIDs = append(compIDs, compID)
 		}
 	}
 	return compIDs
+}
+
+// liveLine returns a session's line, if it has one here that has not ended. The caller holds mu.
+func (k *Keeper) liveLine(compID string) *Line {
+	s := k.owned[compID]
+	if s == nil {
+		return nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.line == nil || s.line.ended {
+		return nil
+	}
+	return s.line
 }

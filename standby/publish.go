@@ -84,12 +84,7 @@ func (e *Engine) check(ctx context.Context) error {
 
 // tick gives the book the time while this replica is active. Ticks also show everyone that the shard is alive.
 func (e *Engine) tick(ctx context.Context) error {
-	for {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(time.Until(time.Now().Truncate(TickEvery).Add(TickEvery))):
-		}
+	for wake.AtNext(ctx, TickEvery) == nil {
 		e.mu.Lock()
 		epoch := e.epoch
 		e.mu.Unlock()
@@ -99,6 +94,7 @@ func (e *Engine) tick(ctx context.Context) error {
 			}
 		}
 	}
+	return ctx.Err()
 }
 
 func (e *Engine) appendTick(ctx context.Context, epoch book.Epoch) error {

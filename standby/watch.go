@@ -5,44 +5,40 @@ import (
 	"errors"
 	"time"
 
+	"fixvenue/internal/wake"
 	"fixvenue/sequencer"
 )
 
 // Stalls are counted in looks and not by the clock, so that a pause of this process raises no alarm.
 const (
-	lookEvery  = 20 * time.Millisecond
-	stallLooks = 6                                // with events waiting to be published
-	idleLooks  = int(2 * TickEvery / lookEvery)   // with none, but no tick either
-	flapLooks  = int(2 * time.Second / lookEvery) // an active spell shorter than this was a flap
-	calmLooks  = int(time.Minute / lookEvery)     // as a standby, before a flap is forgotten
-	maxBackoff = 4                                // doublings
+	lookEvery       = 20 * time.Millisecond
+	pairedLookEvery = 100 * time.Millisecond
+	stallAfter      = 120 * time.Millisecond // with events waiting to be published
+	idleAfter       = 2 * TickEvery          // with none, but no tick either
+	flapWithin      = 2 * time.Second        // an active spell shorter than this was a flap
+	calmAfter       = time.Minute            // as a standby, before a flap is forgotten
+	maxBackoff      = 4                      // doublings
 )
 
 // watch takes over when the active engine stops publishing. A false alarm is safe, but losing the shard soon after
 // taking it doubles the patience for a while, so that an overloaded pair does not flap.
 func (e *Engine) watch(ctx context.Context) error {
-	looks := time.NewTicker(lookEvery)
-	defer looks.Stop()
-	patience := stallLooks
+	look, patience := lookEvery, stallAfter
 	if e.Paired {
-		patience = idleLooks
+		look, patience = pairedLookEvery, idleAfter
 	}
 	var (
-		offset                        sequencer.Offset
-		stalled, idle, spell, backoff int
-		seized                        bool // we are active through an alarm
+		offset               sequencer.Offset
+		stalled, idle, spell time.Duration
+		backoff              int
+		seized               bool // we are active through an alarm
 	)
-	for {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-looks.C:
-		}
+	for wake.AtNext(ctx, look) == nil {
 		e.mu.Lock()
 		next, active, waiting := e.published.Next, e.epoch != 0, e.backlog.last > e.backlog.confirmed
 		e.mu.Unlock()
 
-		stalled, idle, spell = stalled+1, idle+1, spell+1
+		stalled, idle, spell = stalled+look, idle+look, spell+look
 		if next != offset || active {
 			offset, stalled, idle = next, 0, 0
 		} else if !waiting {
@@ -51,12 +47,12 @@ func (e *Engine) watch(ctx context.Context) error {
 				idle = 0 // we are in a long command, and so is the active engine
 			}
 		}
-		if seized && !active && spell < flapLooks {
+		if seized && !active && spell < flapWithin {
 			backoff = min(backoff+1, maxBackoff)
-		} else if spell > calmLooks {
+		} else if spell > calmAfter {
 			backoff = 0
 		}
-		if seized = seized && active; stalled >= patience<<backoff || idle >= idleLooks {
+		if seized = seized && active; stalled >= patience<<backoff || idle >= idleAfter {
 			if err := e.failOver(ctx, offset); err != nil {
 				return err
 			}
@@ -65,6 +61,7 @@ func (e *Engine) watch(ctx context.Context) error {
 			}
 		}
 	}
+	return ctx.Err()
 }
 
 // failOver takes over if the events really end where this replica has read to, so that the silence is not its own.

@@ -19,7 +19,7 @@ type breaker struct {
 }
 
 func (g *Guard) newBreaker(subject Subject, policy throttle.Policy) *breaker {
-	b := &breaker{gauge: gauge{Subject: subject, guard: g}, pause: policy.Pause}
+	b := &breaker{gauge: gauge{Subject: subject, name: subject.String(), guard: g}, pause: policy.Pause}
 	b.Breaker = throttle.NewBreaker(policy, func(from, to throttle.State) {
 		level := slog.LevelInfo
 		if from == throttle.Closed {

@@ -37,7 +37,7 @@ func (g *Guard) newBudget(subject Subject, limit throttle.Limit, create func(str
 	if create == nil {
 		create = func(_ string, limit throttle.Limit) Limiter { return throttle.NewShared(limit) }
 	}
-	b := &budget{gauge: gauge{Subject: subject, guard: g}, file: limit, create: create}
+	b := &budget{gauge: gauge{Subject: subject, name: subject.String(), guard: g}, file: limit, create: create}
 	b.apply(nil)
 	g.knobs[subject.String()], g.sorted = b, nil
 	return b
@@ -113,7 +113,7 @@ type count struct {
 }
 
 func (g *Guard) newCount(subject Subject, limit int) *count {
-	c := &count{gauge: gauge{Subject: subject, guard: g}, file: limit}
+	c := &count{gauge: gauge{Subject: subject, name: subject.String(), guard: g}, file: limit}
 	c.apply(nil)
 	g.knobs[subject.String()], g.sorted = c, nil
 	return c

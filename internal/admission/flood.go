@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"fixvenue/internal/wake"
 	"fixvenue/throttle"
 )
 
@@ -62,7 +63,7 @@ func (m *Member) refusing(verdict *Verdict, own *budget, at throttle.Time) {
 // CoolOff holds up the Logon of a member that has just been logged out for a flood.
 func (m *Member) CoolOff(ctx context.Context) error {
 	if wait := coolOff - time.Duration(int64(now())-m.flood.ejected.Load()); wait > 0 {
-		return sleep(ctx, min(wait, coolOff))
+		return wake.Sleep(ctx, min(wait, coolOff))
 	}
 	return nil
 }

@@ -35,6 +35,7 @@ func (s Subject) compID() string {
 // gauge counts what a limit has done, and warns when it is nearly reached.
 type gauge struct {
 	Subject
+	name               string // the subject, as text
 	guard              *Guard
 	refused, warnings  atomic.Uint64
 	nextWarn, nextNote atomic.Int64
@@ -69,5 +70,5 @@ func due(next *atomic.Int64, now throttle.Time, every int64) bool {
 }
 
 func (g *gauge) state() State {
-	return State{Name: g.String(), Subject: g.Subject, Refused: g.refused.Load(), Warnings: g.warnings.Load()}
+	return State{Name: g.name, Subject: g.Subject, Refused: g.refused.Load(), Warnings: g.warnings.Load()}
 }

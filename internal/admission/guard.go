@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"fixvenue/config"
+	"fixvenue/internal/wake"
 	"fixvenue/session"
 	"fixvenue/spec/record"
 	"fixvenue/throttle"
@@ -129,16 +130,10 @@ func (g *Guard) Run(ctx context.Context) error {
 		}
 	})
 	group.Go(func() error {
-		samples := time.NewTicker(throttle.SampleEvery)
-		defer samples.Stop()
-		for {
-			select {
-			case <-ctx.Done():
-				return ctx.Err()
-			case <-samples.C:
-				g.sample()
-			}
+		for wake.AtNext(ctx, throttle.SampleEvery) == nil {
+			g.sample()
 		}
+		return ctx.Err()
 	})
 	return group.Wait()
 }
@@ -177,17 +172,6 @@ func (g *Guard) Notice(level slog.Level, compID, text string) {
 
 func now() throttle.Time { return throttle.Time(session.Now()) }
 
-func sleep(ctx context.Context, d time.Duration) error {
-	timer := time.NewTimer(d)
-	defer timer.Stop()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-timer.C:
-		return nil
-	}
-}
-
 // await takes one request from a limiter, however long that needs.
 func await(ctx context.Context, take func(throttle.Time) throttle.Decision) error {
 	for {
@@ -195,7 +179,7 @@ func await(ctx context.Context, take func(throttle.Time) throttle.Decision) erro
 		if decision.OK {
 			return nil
 		}
-		if err := sleep(ctx, decision.Wait); err != nil {
+		if err := wake.Sleep(ctx, decision.Wait); err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"fixvenue/book"
 	"fixvenue/config"
+	"fixvenue/internal/wake"
 	"fixvenue/throttle"
 )
 
@@ -103,7 +104,7 @@ func (m *Member) decide(ctx context.Context, cmd *book.Command, at, deadline thr
 			break
 		}
 		decision := b.take(at)
-		for !decision.OK && at+throttle.Time(decision.Wait) < deadline && sleep(ctx, decision.Wait) == nil {
+		for !decision.OK && at+throttle.Time(decision.Wait) < deadline && wake.Sleep(ctx, decision.Wait) == nil {
 			at = now()
 			decision = b.take(at)
 		}

@@ -14,6 +14,7 @@ import (
 	"fixvenue/book"
 	"fixvenue/internal/admission"
 	"fixvenue/internal/coord"
+	"fixvenue/internal/wake"
 	"fixvenue/session"
 	"fixvenue/spec/record"
 )
@@ -103,15 +104,15 @@ func (h heir) Claim(ctx context.Context, key, node string, floor book.Epoch) (bo
 func sweep(ctx context.Context, cluster *coord.Cluster, keeper *session.Keeper) {
 	const misses = 3
 	missed := map[string]int{}
-	looks := time.NewTicker(sweepEvery)
-	defer looks.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-looks.C:
+	var settled int64 // a revision of etcd that has no orphans
+	for wake.AtNext(ctx, sweepEvery) == nil {
+		revision, err := cluster.Revision(ctx)
+		var orphans map[string]coord.Owner
+		if err == nil && revision != settled {
+			if orphans, err = findOrphans(ctx, cluster); err == nil && len(orphans) == 0 {
+				settled = revision
+			}
 		}
-		orphans := findOrphans(ctx, cluster)
 		before := missed
 		missed = map[string]int{}
 		var fencing errgroup.Group
@@ -132,17 +133,17 @@ func sweep(ctx context.Context, cluster *coord.Cluster, keeper *session.Keeper) 
 }
 
 // findOrphans reads the owners before the nodes, so that a gateway that has just started is not taken for gone.
-func findOrphans(ctx context.Context, cluster *coord.Cluster) map[string]coord.Owner {
+func findOrphans(ctx context.Context, cluster *coord.Cluster) (map[string]coord.Owner, error) {
 	owners, err := cluster.SessionOwners(ctx)
 	if err != nil {
-		return nil
+		return nil, err
 	}
 	nodes, err := cluster.Nodes(ctx)
 	if err != nil {
-		return nil
+		return nil, err
 	}
 	maps.DeleteFunc(owners, func(_ string, owner coord.Owner) bool {
 		return slices.ContainsFunc(nodes, func(n coord.Node) bool { return n.ID == owner.Node })
 	})
-	return owners
+	return owners, nil
 }

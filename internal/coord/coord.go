@@ -36,6 +36,17 @@ func New(client *clientv3.Client, compID string, logger *slog.Logger) *Cluster {
 	return &Cluster{CompID: compID, client: client, prefix: "/fixvenue/" + url.PathEscape(compID) + "/", logger: logger}
 }
 
+// Revision returns a number that changes whenever any key does.
+func (c *Cluster) Revision(ctx context.Context) (int64, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	reply, err := c.client.Get(ctx, c.prefix)
+	if err != nil {
+		return 0, fmt.Errorf("asking etcd for its revision: %w", err)
+	}
+	return reply.Header.Revision, nil
+}
+
 // get reads a key into value. It returns nil if there is no such key.
 func get[T any](ctx context.Context, c *Cluster, key string, value *T) (found *mvccpb.KeyValue, err error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)

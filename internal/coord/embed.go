@@ -39,7 +39,7 @@ func Embed(ctx context.Context, dataDir string) (client *clientv3.Client, stop f
 	cfg.Dir = dir
 	cfg.ListenClientUrls, cfg.ListenPeerUrls = []url.URL{socket}, nil
 	cfg.EnableGRPCGateway = false
-	cfg.TickMs, cfg.ElectionMs = 10, 100 // elects itself ten times sooner than by default
+	cfg.TickMs, cfg.ElectionMs = 40, 200 // it elects itself sooner than by default; a shorter tick would keep an idle process busy
 	cfg.UnsafeNoFsync = true
 	cfg.AutoCompactionMode, cfg.AutoCompactionRetention = embed.CompactorModeRevision, "1000"
 	cfg.ZapLoggerBuilder = embed.NewZapLoggerBuilder(fatalOnly())

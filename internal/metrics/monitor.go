@@ -15,6 +15,7 @@ import (
 	"fixvenue/config"
 	"fixvenue/internal/admission"
 	"fixvenue/internal/version"
+	"fixvenue/internal/wake"
 	"fixvenue/session"
 	"fixvenue/standby"
 )
@@ -88,12 +89,7 @@ func (m *Monitor) AddGateway(keeper Keeper, guard Guard) {
 
 // Run takes a sample on each second until ctx ends, so that those of different gateways line up.
 func (m *Monitor) Run(ctx context.Context) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(time.Until(time.Now().Truncate(time.Second).Add(time.Second))):
-		}
+	for wake.AtNext(ctx, time.Second) == nil {
 		r := m.read()
 		m.raise(r)
 		if r.keeper != nil {

@@ -21,6 +21,7 @@ import (
 	"fixvenue/internal/coord"
 	"fixvenue/internal/metrics"
 	"fixvenue/internal/roster"
+	"fixvenue/internal/wake"
 	"fixvenue/session"
 )
 
@@ -72,13 +73,8 @@ func (p *Panel) Run(ctx context.Context) {
 	var answering sync.WaitGroup
 	defer answering.Wait()
 	answering.Go(func() { coord.Answer(ctx, p.Cluster, p.Node.Inbox(inbox), p.answer) })
-	for ticks := time.Tick(followEvery); ; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticks:
-			p.apply()
-		}
+	for wake.AtNext(ctx, followEvery) == nil {
+		p.apply()
 	}
 }
 

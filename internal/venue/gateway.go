@@ -18,6 +18,7 @@ import (
 	"fixvenue/internal/coord"
 	"fixvenue/internal/metrics"
 	"fixvenue/internal/operate"
+	"fixvenue/internal/wake"
 	"fixvenue/session"
 )
 
@@ -96,15 +97,10 @@ func (v *Venue) countGateways(ctx context.Context) func() int {
 		return nil
 	}
 	var count atomic.Int64
-	v.parts.Go(func() error {
-		for ticks := time.Tick(time.Second); ; {
+	v.background(func() {
+		for ; ctx.Err() == nil; _ = wake.AtNext(ctx, time.Second) {
 			if nodes, err := control.Gateways(ctx, v.stores.cluster); err == nil {
 				count.Store(int64(len(nodes)))
-			}
-			select {
-			case <-ctx.Done():
-				return nil
-			case <-ticks:
 			}
 		}
 	})

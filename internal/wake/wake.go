@@ -1,9 +1,10 @@
-// Package wake has the two ways in which the venue's goroutines wait for each other, both ended by a context.
+// Package wake has the ways in which the venue's goroutines wait, each ended by a context.
 package wake
 
 import (
 	"context"
 	"sync"
+	"time"
 )
 
 // Signal tells one goroutine that it has work. Signals sent while it is busy count as one.
@@ -47,4 +48,20 @@ func Until(ctx context.Context, cond *sync.Cond, ready func() bool) error {
 		cond.Wait()
 	}
 	return nil
+}
+
+// Sleep is time.Sleep, unless ctx ends first.
+func Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
+}
+
+// AtNext sleeps until the clock reaches a multiple of period. Loops that use it wake an idle process together, and
+// waking costs more than most of them do.
+func AtNext(ctx context.Context, period time.Duration) error {
+	return Sleep(ctx, time.Until(time.Now().Truncate(period).Add(period)))
 }

@@ -53,7 +53,7 @@ func (v view) readSegment(from sequencer.Offset, limit int) ([]sequencer.Record,
 		}
 		number = s.number
 	}
-	places = upTo(limit, places, func(p place) int { return int(p.size) })
+	places = sequencer.UpTo(limit, places, func(p place) int { return int(p.size) })
 	return readRecords(v.dir, number, from, places)
 }
 

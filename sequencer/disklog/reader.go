@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"fixvenue/internal/wake"
 	"fixvenue/sequencer"
 )
 
@@ -137,10 +138,7 @@ func (r *Reader) Read(ctx context.Context, name sequencer.Stream, from sequencer
 		case r.Damage() != nil:
 			return nil, r.Damage()
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(pollEvery):
-		}
+		_ = wake.Sleep(ctx, pollEvery)
 	}
 	return nil, ctx.Err()
 }

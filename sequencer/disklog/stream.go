@@ -27,22 +27,12 @@ func (s *stream) add(record []byte) sequencer.Offset {
 }
 
 func (s *stream) read(from sequencer.Offset, limit int) []sequencer.Record {
-	found := upTo(limit, s.recent[from-s.first:], func(data []byte) int { return len(data) })
+	found := sequencer.UpTo(limit, s.recent[from-s.first:], func(data []byte) int { return len(data) })
 	records := make([]sequencer.Record, len(found))
 	for i, data := range found {
 		records[i] = sequencer.Record{Offset: from + sequencer.Offset(i), Data: data[:len(data):len(data)]}
 	}
 	return records
-}
-
-// upTo returns the shortest prefix of items, of at least one, whose sizes reach limit; or else all of them.
-func upTo[T any](limit int, items []T, size func(T) int) []T {
-	for i, item := range items {
-		if limit -= size(item); limit <= 0 {
-			return items[:i+1]
-		}
-	}
-	return items
 }
 
 // cache bounds the memory that flushed records hold, by forgetting the oldest of any stream first.

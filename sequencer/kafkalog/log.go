@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -32,6 +33,7 @@ type partition struct {
 	topic string
 	index int
 	bulky atomic.Bool // the last fetch was of large records
+	echo  echo
 }
 
 const (
@@ -59,7 +61,11 @@ func (l *Log) Append(ctx context.Context, stream sequencer.Stream, record []byte
 		if err != nil {
 			return 0, err
 		}
-		return sequencer.Offset(res.BaseOffset), res.Error
+		offset := sequencer.Offset(res.BaseOffset)
+		if res.Error == nil {
+			p.echo.add(sequencer.Record{Offset: offset, Data: slices.Clip(record)})
+		}
+		return offset, res.Error
 	})
 }
 
@@ -67,6 +73,9 @@ func (l *Log) Append(ctx context.Context, stream sequencer.Stream, record []byte
 func (l *Log) Read(ctx context.Context, stream sequencer.Stream, from sequencer.Offset, limit int) ([]sequencer.Record, error) {
 	for {
 		records, err := attempt(ctx, l, "read", stream, func(ctx context.Context, p *partition) ([]sequencer.Record, error) {
+			if records := p.echo.read(ctx, from, limit); len(records) > 0 {
+				return records, nil
+			}
 			return p.fetch(ctx, from, limit)
 		})
 		if len(records) > 0 || err != nil {

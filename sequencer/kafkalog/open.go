@@ -14,6 +14,7 @@ import (
 	"github.com/segmentio/kafka-go"
 
 	"fixvenue/config"
+	"fixvenue/internal/wake"
 	"fixvenue/sequencer"
 )
 
@@ -68,10 +69,8 @@ func (l *Log) settle(ctx context.Context, a *admin, prepare func(context.Context
 		if !errors.Is(err, sequencer.ErrUnavailable) || !a.reached || time.Now().After(deadline) {
 			return err
 		}
-		select {
-		case <-ctx.Done():
-			return fmt.Errorf("%w, after: %s", ctx.Err(), err.Error())
-		case <-time.After(settlePause):
+		if ended := wake.Sleep(ctx, settlePause); ended != nil {
+			return fmt.Errorf("%w, after: %s", ended, err.Error())
 		}
 	}
 }
