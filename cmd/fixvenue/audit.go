@@ -16,8 +16,6 @@ import (
 // auditCommands are added by their own files.
 var auditCommands []func() *cobra.Command
 
-func init() { subcommands = append(subcommands, auditCommand) }
-
 func auditCommand() *cobra.Command {
 	group := &cobra.Command{
 		Use:   "audit",

@@ -9,11 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"fixvenue/config"
 	"fixvenue/sequencer/disklog"
 )
-
-func init() { subcommands = append(subcommands, backupCommand) }
 
 func backupCommand() *cobra.Command {
 	return &cobra.Command{
@@ -25,7 +22,7 @@ It gets its name only once it is whole and durable.`,
 		Example: "  fixvenue backup --config venue.yaml /backups/$(date +%F)",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			cfg, err := loadConfigWith(cmd, config.LoadWithoutSecrets)
+			cfg, err := loadConfigWithoutSecrets(cmd)
 			if err != nil {
 				return err
 			}

@@ -14,12 +14,9 @@ import (
 	"golang.org/x/sys/unix"
 
 	"fixvenue/internal/bench"
-	"fixvenue/internal/drill"
 	"fixvenue/internal/drill/report"
 	"fixvenue/spec/fix"
 )
-
-func init() { subcommands = append(subcommands, benchCommand) }
 
 // benchFlags is the command line of a capacity test.
 type benchFlags struct {
@@ -49,14 +46,8 @@ afterwards. Only with --live does it trade on the venue in --config, whose recor
 		Args: cobra.NoArgs,
 		RunE: f.run,
 	}
-	// The drill's flags name a live venue in the same way.
-	var shared cobra.Command
-	f.live.addTo(&shared)
+	f.live.addTo(cmd)
 	set := cmd.Flags()
-	for _, name := range []string{"session", "symbol", "connect", "password-env", "ca", "cert", "key"} {
-		set.AddFlag(shared.Flag(name))
-	}
-	set.BoolVar(&f.live.on, "live", false, "put orders into the running venue in --config")
 	set.IntVar(&f.market.Sessions, "sessions", 4, "how many FIX sessions")
 	set.IntVar(&f.market.Symbols, "symbols", 0, "how many instruments (default: one for each session)")
 	set.IntVar(&f.market.Shards, "shards", 1, "how many matching engines")
@@ -78,7 +69,7 @@ afterwards. Only with --live does it trade on the venue in --config, whose recor
 }
 
 func (f *benchFlags) run(cmd *cobra.Command, _ []string) error {
-	if err := f.check(cmd.Flag("config").Changed); err != nil {
+	if err := cmp.Or(f.live.check(cmd), f.check()); err != nil {
 		return err
 	}
 	f.Goal, f.Progress = report.In(f.goal), f.printer(cmd)
@@ -94,20 +85,16 @@ func (f *benchFlags) run(cmd *cobra.Command, _ []string) error {
 	return f.conclude(cmd.OutOrStdout(), capacity)
 }
 
-func (f *benchFlags) check(configGiven bool) error {
+func (f *benchFlags) check() error {
 	f.plot = cmp.Or(f.plot, "bench-"+time.Now().Format("20060102-150405")+".svg")
 	if _, err := os.Stat(filepath.Dir(f.plot)); err != nil {
 		return fmt.Errorf("--plot: %w", err)
 	}
-	m, live := f.market, f.live
-	if live.on {
-		m.Sessions = len(live.sessions)
+	m := f.market
+	if f.live.on {
+		m.Sessions = len(f.live.sessions)
 	}
 	switch {
-	case !live.on && (configGiven || live.sessions != nil || live.symbol != "" || live.connect != nil):
-		return errors.New("--config, --session, --symbol and --connect are for --live; without it, bench starts a venue of its own")
-	case live.on && (!configGiven || m.Sessions == 0 || live.symbol == ""):
-		return errors.New("--live needs --config, and the --session and --symbol that are set aside for tests")
 	case m.Sessions < 1 || m.Sessions > 1000:
 		return fmt.Errorf("--sessions %d: give from 1 to 1000", m.Sessions)
 	case m.Symbols < 0 || m.Symbols > 50_000:
@@ -126,15 +113,13 @@ func (f *benchFlags) check(configGiven bool) error {
 	return nil
 }
 
-func (f *benchFlags) measure(cmd *cobra.Command) (*bench.Capacity, error) {
+func (f *benchFlags) measure(cmd *cobra.Command) (_ *bench.Capacity, err error) {
 	if !f.live.on {
 		return f.onDisposable(cmd.Context())
 	}
-	var named drill.Drill
-	if err := f.live.prepare(cmd, &named); err != nil {
+	if _, f.Members, err = f.live.load(cmd); err != nil {
 		return nil, err
 	}
-	f.Members = named.Traders
 	return f.Run(cmd.Context())
 }
 

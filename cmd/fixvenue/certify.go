@@ -12,8 +12,6 @@ import (
 	"fixvenue/internal/certify"
 )
 
-func init() { subcommands = append(subcommands, certifyCommand) }
-
 func certifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "certify SESSION",

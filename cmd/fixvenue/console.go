@@ -8,8 +8,6 @@ import (
 	"fixvenue/internal/admin"
 )
 
-func init() { subcommands = append(subcommands, consoleCommand) }
-
 func consoleCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "console",

@@ -10,7 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"text/tabwriter"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -61,6 +61,7 @@ only rotates that symbol's shard, or watches. It never signals a process that it
 	set.IntVar(&f.Orders, "orders", 1_000_000, "resting `orders` for cold-start, which writes ten times as many commands")
 	set.StringVar(&f.Dir, "dir", "", "keep the disposable venue's files and logs in this new `folder`")
 	f.live.addTo(cmd)
+	set.DurationVar(&f.live.heartbeat, "heartbeat", f.live.heartbeat, "live: HeartBtInt; a gateway that is silent for two is given up")
 	for _, disposable := range []string{"embedded", "secure", "orders", "dir"} {
 		cmd.MarkFlagsMutuallyExclusive("live", disposable)
 	}
@@ -78,16 +79,19 @@ func (f *drillFlags) run(cmd *cobra.Command, names []string) error {
 		return listScenarios(f.Progress, f.Stage)
 	}
 	scenarios, err := f.Stage.Scenarios(names...)
-	if err = cmp.Or(err, f.check(slices.Contains(names, drill.Soak)), f.live.prepare(cmd, &f.Drill)); err != nil {
+	if err = cmp.Or(err, f.check(slices.Contains(names, drill.Soak)), f.live.check(cmd)); err != nil {
 		return err
 	}
-	if f.Stage != drill.Live {
-		var discard func()
-		if f.Binary, f.Dir, discard, err = workplace(f.Dir); err != nil {
-			return err
-		}
-		defer discard()
+	discard := func() {}
+	if f.live.on {
+		f.Venue, f.Traders, err = f.live.load(cmd)
+	} else {
+		f.Binary, f.Dir, discard, err = workplace(f.Dir)
 	}
+	if err != nil {
+		return err
+	}
+	defer discard()
 	evidence, err := f.Run(cmd.Context(), scenarios)
 	if errors.Is(err, services.ErrToolMissing) {
 		return fmt.Errorf("%w; `fixvenue drill --embedded` needs neither", err)
@@ -126,12 +130,13 @@ func (f *drillFlags) check(soaks bool) error {
 }
 
 func (f *drillFlags) conclude(evidence *report.Report) error {
-	table := tabwriter.NewWriter(f.Progress, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(table, "\nSCENARIO\tVERDICT\tREQUESTS\tLOST\tTIME\tMEASURED AS\tTARGET\tSILENCE BEFORE") // Flush reports a failure
+	var table strings.Builder
+	printRow(&table)
+	printRow(&table, "SCENARIO", "VERDICT", "REQUESTS", "LOST", "TIME", "MEASURED AS", "TARGET", "SILENCE BEFORE")
 	for _, r := range evidence.Results {
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%s\t%s\t%s\t%s\n", r.Name, r.Verdict(), r.Requests, r.Lost, r.Time.Took, r.Time.What, r.Time.Verdict(), r.Before)
+		printRow(&table, r.Name, string(r.Verdict()), fmt.Sprint(r.Requests), fmt.Sprint(r.Lost), r.Time.Took.String(), r.Time.What, r.Time.Verdict(), r.Before.String())
 	}
-	if err := errors.Join(table.Flush(), evidence.Write(f.report)); err != nil {
+	if err := errors.Join(printTable(f.Progress, table.String()), evidence.Write(f.report)); err != nil {
 		return err
 	}
 	_, _ = fmt.Fprintf(f.Progress, "\nThe report is in %s.html and %[1]s.json\n", f.report)
@@ -146,14 +151,14 @@ func (f *drillFlags) conclude(evidence *report.Report) error {
 }
 
 func listScenarios(out io.Writer, stage drill.Stage) error {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(table, "SCENARIO\tEVENT\tTARGET\tMEMBERS SEE")
+	var table strings.Builder
+	printRow(&table, "SCENARIO", "EVENT", "TARGET", "MEMBERS SEE")
 	for _, s := range stage.All() {
-		target := "-"
+		var target string
 		if s.Target > 0 {
 			target = report.In(s.Target).String()
 		}
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", s.Name, s.Event, target, s.Members)
+		printRow(&table, s.Name, s.Event, target, string(s.Members))
 	}
-	return table.Flush()
+	return printTable(out, table.String())
 }

@@ -13,8 +13,6 @@ import (
 	"fixvenue/internal/operate"
 )
 
-func init() { subcommands = append(subcommands, instrumentsCommand) }
-
 var instrumentFlags = keyFlags{
 	{name: "tick", key: "tick", usage: "the `step` of prices"},
 	{name: "lot", key: "lot", usage: "the `step` of quantities"},
@@ -28,15 +26,9 @@ var instrumentFlags = keyFlags{
 }
 
 func instrumentsCommand() *cobra.Command {
-	list := func(use, short, example string) *cobra.Command {
-		return viewing(&cobra.Command{
-			Use: use, Short: short, Example: example, Args: cobra.NoArgs,
-			RunE: func(cmd *cobra.Command, _ []string) error { return show(cmd, "/instruments", printInstruments) },
-		})
-	}
-	cmd := list("instruments", "List, add and change a running venue's instruments", "  fixvenue instruments\n  fixvenue instruments add NVDA --tick 0.01 --lot 1")
+	cmd := listing("/instruments", printInstruments, "instruments", "List, add and change a running venue's instruments", "  fixvenue instruments\n  fixvenue instruments add NVDA --tick 0.01 --lot 1")
 	cmd.AddCommand(
-		list("list", "Show each instrument's state and terms", "  fixvenue instruments list --json"),
+		listing("/instruments", printInstruments, "list", "Show each instrument's state and terms", "  fixvenue instruments list --json"),
 		addInstrumentCommand(),
 		changeInstrumentCommand(),
 		viewing(&cobra.Command{

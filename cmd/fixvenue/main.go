@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"fixvenue/config"
+	"fixvenue/internal/operate"
 )
 
 func main() {
@@ -31,9 +32,6 @@ func describeFailure(err error) string {
 	return "fixvenue: " + err.Error()
 }
 
-// subcommands are added by their own files.
-var subcommands []func() *cobra.Command
-
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "fixvenue",
@@ -45,23 +43,23 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.PersistentFlags().String("config", "", "configuration `file` (default: ./fixvenue.yaml if there is one, else the demo venue)")
-	root.AddCommand(
-		upCommand(),
-		gatewayCommand(),
-		engineCommand(),
-		statusCommand(),
-		rotateCommand(),
-		drillCommand(),
-		clusterCommand(),
-		etcdMemberCommand(),
-		limitsCommand(),
-		initCommand(),
-		configCommand(),
-		passwdCommand(),
-		clientCommand(),
-	)
-	for _, subcommand := range subcommands {
-		root.AddCommand(subcommand())
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+		}
+		root.AddCommand(commands...)
 	}
+	group("Setting up and running:", initCommand(), configCommand(), passwdCommand(), upCommand(), gatewayCommand(), engineCommand(), backupCommand())
+	group("Operating:",
+		consoleCommand(), statusCommand(), rotateCommand(), sessionsCommand(), instrumentsCommand(), limitsCommand(), bustCommand(),
+		stateCommand("halt", "Halt an instrument, or the whole venue", operate.Halted),
+		stateCommand("cancel-only", "Let an instrument, or the whole venue, take only cancels", operate.CancelOnly),
+		stateCommand("resume", "Resume trading in an instrument, or on the whole venue", operate.Open),
+		killCommand("kill", "Cancel a session's or a firm's orders, and refuse its new ones"),
+		killCommand("release", "Release a session's or a firm's kill switch"))
+	group("Members and compliance:", clientCommand(), specCommand(), certifyCommand(), auditCommand())
+	group("Trying and proving:", clusterCommand(), drillCommand(), benchCommand())
+	root.AddCommand(versionCommand(), etcdMemberCommand())
 	return root
 }

@@ -64,3 +64,11 @@ func show[T any](cmd *cobra.Command, path string, table func(io.Writer, T)) erro
 	}
 	return printResult(cmd, result, table)
 }
+
+// listing returns a command that does nothing but show.
+func listing[T any](path string, table func(io.Writer, T), use, short, example string) *cobra.Command {
+	return viewing(&cobra.Command{
+		Use: use, Short: short, Example: example, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return show(cmd, path, table) },
+	})
+}

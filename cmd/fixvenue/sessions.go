@@ -11,19 +11,11 @@ import (
 	"fixvenue/internal/operate"
 )
 
-func init() { subcommands = append(subcommands, sessionsCommand) }
-
 func sessionsCommand() *cobra.Command {
-	list := func(use, short, example string) *cobra.Command {
-		return viewing(&cobra.Command{
-			Use: use, Short: short, Example: example, Args: cobra.NoArgs,
-			RunE: func(cmd *cobra.Command, _ []string) error { return show(cmd, "/sessions", printSessions) },
-		})
-	}
-	cmd := list("sessions", "List, add and control a running venue's sessions",
+	cmd := listing("/sessions", printSessions, "sessions", "List, add and control a running venue's sessions",
 		"  fixvenue sessions\n  fixvenue sessions add BROKER4 --version FIX.4.4 --ask-password\n  fixvenue sessions disable BROKER4")
 	cmd.AddCommand(
-		list("list", "Show each session's state, gateway and sequence numbers", "  fixvenue sessions list --json"),
+		listing("/sessions", printSessions, "list", "Show each session's state, gateway and sequence numbers", "  fixvenue sessions list --json"),
 		addSessionCommand(),
 		changeSessionCommand(),
 		sessionPasswordCommand(),

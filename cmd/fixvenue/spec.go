@@ -16,8 +16,6 @@ import (
 	"fixvenue/internal/onboard"
 )
 
-func init() { subcommands = append(subcommands, specCommand) }
-
 type specFlags struct {
 	session, out, ca string
 	connect          []string

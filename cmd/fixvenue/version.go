@@ -9,8 +9,6 @@ import (
 	"fixvenue/internal/version"
 )
 
-func init() { subcommands = append(subcommands, versionCommand) }
-
 func versionCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{

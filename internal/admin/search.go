@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strconv"
 	"time"
 
@@ -74,11 +73,6 @@ func (d *download) Write(text []byte) (int, error) {
 	d.allowWriting(writeWait)
 	defer d.allowWriting(searchWait)
 	return d.w.Write(text)
-}
-
-// all returns a parameter's values, less the empty ones that a form sends.
-func (c *call) all(name string) []string {
-	return slices.DeleteFunc(c.r.URL.Query()[name], func(value string) bool { return value == "" })
 }
 
 func (c *call) search() (audit.Search, error) {

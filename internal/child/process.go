@@ -97,6 +97,16 @@ func (p *Process) Await(ctx context.Context, ready func(context.Context) error) 
 	}
 }
 
+// Says is a condition for Await: that the process has written a phrase.
+func (p *Process) Says(phrase string) func(context.Context) error {
+	return func(context.Context) error {
+		if !strings.Contains(p.Output(), phrase) {
+			return errors.New("it has not said " + phrase)
+		}
+		return nil
+	}
+}
+
 // Signal sends a signal: SIGSTOP pauses the process, and SIGCONT resumes it.
 func (p *Process) Signal(signal os.Signal) error { return p.cmd.Process.Signal(signal) }
 

@@ -7,9 +7,10 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
-	"time"
 
 	clientv3 "go.etcd.io/etcd/client/v3"
+
+	"fixvenue/internal/wake"
 )
 
 // Node is a gateway, or one shard's engine in a process, for as long as it runs.
@@ -96,10 +97,7 @@ func (c *Cluster) revoke(ctx context.Context, lease clientv3.LeaseID) {
 func keepTrying(ctx context.Context, attempt func() error) {
 	for ctx.Err() == nil {
 		_ = attempt() // an outage of etcd is reported by those who need an answer from it
-		select {
-		case <-ctx.Done():
-		case <-time.After(retryPause):
-		}
+		_ = wake.Sleep(ctx, retryPause)
 	}
 }
 

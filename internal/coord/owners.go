@@ -5,11 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
-	"time"
 
 	clientv3 "go.etcd.io/etcd/client/v3"
 
 	"fixvenue/book"
+	"fixvenue/internal/wake"
 )
 
 // Owner is the last node to claim a shard or a session.
@@ -69,10 +69,8 @@ func (c *Cluster) ClaimIf(ctx context.Context, key, node string, floor book.Epoc
 			warned = true
 			c.logger.Warn("etcd is unavailable; still trying", "key", key, "error", err)
 		}
-		select {
-		case <-ctx.Done():
-			return 0, fmt.Errorf("claiming %s in etcd: %w", key, ctx.Err())
-		case <-time.After(retryPause):
+		if err := wake.Sleep(ctx, retryPause); err != nil {
+			return 0, fmt.Errorf("claiming %s in etcd: %w", key, err)
 		}
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"fixvenue/internal/drill/trader"
 	"fixvenue/internal/sandbox"
 	"fixvenue/internal/services"
+	"fixvenue/internal/wake"
 )
 
 // Drill is how scenarios are run.
@@ -73,6 +74,11 @@ func (d *Drill) Run(ctx context.Context, scenarios []Scenario) (*report.Report, 
 		for _, breach := range result.Breaches {
 			d.say("  BREACH %s", breach)
 		}
+		for _, check := range result.Checks {
+			if check.Outcome == report.Skipped {
+				d.say("  UNCHECKED, since %s: %s", check.Why, check.Claim)
+			}
+		}
 		d.say("  %s: %s; %s", result.Verdict(), result.Time, result.Time.Verdict())
 		all.Add(result)
 	}
@@ -92,7 +98,7 @@ func (d *Drill) warmUp(ctx context.Context) error {
 	for _, t := range crowd {
 		t.Trade()
 	}
-	return sleep(ctx, d.WarmUp)
+	return wake.Sleep(ctx, d.WarmUp)
 }
 
 func (d *Drill) say(format string, args ...any) { _, _ = fmt.Fprintf(d.Progress, format+"\n", args...) }

@@ -2,6 +2,7 @@ package drill
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"fixvenue/internal/audit/store"
@@ -43,8 +44,9 @@ func (r *run) judge(ctx context.Context, result *report.Result, histories []*tra
 	const replayed = "Every report equals a replay of the command log through the reference book, and every trade has both sides"
 	if stuck != nil {
 		result.Skip(replayed, "the traders did not finish")
+	} else if breaches, err := r.replay(ctx, histories, shared); r.Stage == Live && errors.As(err, new(*sequencer.PrunedError)) {
+		result.Skip(replayed, "the log has been pruned, and data_dir has no archive that reaches back to its start")
 	} else {
-		breaches, err := r.replay(ctx, histories, shared)
 		result.Check(replayed, slices.Concat(breaches, unhealthy(err)))
 	}
 	if r.scenario.long {
@@ -66,7 +68,7 @@ func (r *run) replay(ctx context.Context, histories []*trader.History, shared bo
 	}
 	defer func() { _ = log.Close() }() // it was only read
 	if shared {
-		return checker.ReplayShared(ctx, sequencer.Patient(log, quiet), r.configs[0].Instruments, histories)
+		return checker.ReplayShared(ctx, log, r.configs[0].Instruments, histories)
 	}
-	return checker.Replay(ctx, sequencer.Patient(log, quiet), r.venue.Shards, histories)
+	return checker.Replay(ctx, log, r.venue.Shards, histories)
 }

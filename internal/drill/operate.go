@@ -12,6 +12,7 @@ import (
 	"fixvenue/internal/control"
 	"fixvenue/internal/coord"
 	"fixvenue/internal/sandbox"
+	"fixvenue/internal/wake"
 )
 
 // operate acts on the venue as an operator's tool does, with a connection of its own.
@@ -31,7 +32,7 @@ func insist(ctx context.Context, try func() error) (failure error) {
 		if failure == nil || ctx.Err() == nil {
 			failure = err
 		}
-		if err == nil || sleep(ctx, 100*time.Millisecond) != nil {
+		if err == nil || wake.Sleep(ctx, 100*time.Millisecond) != nil {
 			return failure
 		}
 	}
@@ -102,7 +103,7 @@ func rotateWhenAble(ctx context.Context, r *run) error {
 			return err
 		}
 		r.note("%v", err)
-		if err := sleep(ctx, time.Second); err != nil {
+		if err := wake.Sleep(ctx, time.Second); err != nil {
 			return err
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"fixvenue/config"
@@ -22,6 +21,7 @@ type run struct {
 	venue    *config.Venue
 	cluster  *sandbox.Cluster // nil on a live venue
 	configs  []trader.Config
+	prefix   string // of the ClOrdIDs, if the sessions have a past
 	crowd    trader.Crowd
 	watchers trader.Crowd // market data and a drop copy; none on a live venue
 
@@ -74,11 +74,19 @@ func (r *run) play(ctx context.Context, n int) (*report.Result, error) {
 	if err := do(ctx, r, look); err != nil {
 		return nil, err
 	}
+	if r.scenario.long {
+		if err := within(ctx, fillPatience, r, fillBooks); err != nil {
+			return nil, fmt.Errorf("filling the books: %w", err)
+		}
+	}
+	if r.Stage == Live || r.scenario.long {
+		r.prefix = newPrefix()
+	}
 	// The traders outlive an interrupt, so that they can take their orders out of a live venue.
 	r.start, r.configs = time.Now(), r.traders()
 	r.crowd = trader.Gather(context.WithoutCancel(ctx), r.configs...)
 	if r.Stage != Live {
-		r.watchers = trader.Gather(ctx, r.cluster.Watchers(r.configs[0].HeartBtInt)...)
+		r.watchers = r.gatherWatchers(ctx)
 	}
 	err := do(ctx, r, slices.Concat([]step{begin, trade}, r.scenario.steps, []step{trade, settle, inspect, compareBooks})...)
 	histories, left := r.leave(ctx, err == nil)
@@ -94,53 +102,6 @@ func (r *run) play(ctx context.Context, n int) (*report.Result, error) {
 	result := r.measure(histories)
 	r.judge(ctx, result, histories, cmp.Or(err, left))
 	return result, ctx.Err()
-}
-
-func (r *run) traders() []trader.Config {
-	configs, run := slices.Clone(r.Traders), strconv.FormatInt(time.Now().UnixNano(), 36)+"-"
-	if r.Stage != Live {
-		configs, run = r.cluster.Traders(0, 0), ""
-	}
-	rate, span := max(1, r.Rate/len(configs)), 15*time.Second
-	if r.scenario.long {
-		span += r.For + time.Minute
-	}
-	for i := range configs {
-		c := &configs[i]
-		c.Run, c.Seed, c.HeartBtInt = run, r.Seed+uint64(i), cmp.Or(c.HeartBtInt, r.scenario.heartbeat, 30*time.Second)
-		// The window outlasts a failover, so that the rate does not ease when it would matter.
-		c.Rate, c.Window, c.Expected = rate, max(8, rate/2), rate*int(span.Seconds())
-		c.Varied = r.Stage != Live
-		if r.scenario.Members == Isolated && i < sparedTraders {
-			c.Varied = false // a mass cancel would wait for the dead shard
-			c.Instruments = slices.DeleteFunc(slices.Clone(c.Instruments), func(in config.Instrument) bool { return in.Shard != 0 })
-		}
-	}
-	return configs
-}
-
-// leave takes the traders' orders out and logs them out. After a good run it first has every message sent again.
-func (r *run) leave(ctx context.Context, good bool) ([]*trader.History, error) {
-	limit := patience + r.For
-	if !good && r.Stage != Live {
-		limit = 0
-	} else if !good {
-		limit = 10 * time.Second
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
-	defer cancel()
-	r.ended = cmp.Or(r.ended, time.Now())
-	err := r.crowd.Settle(ctx)
-	if err == nil {
-		err = r.crowd.Withdraw(ctx)
-	}
-	if err != nil {
-		err = fmt.Errorf("the traders' orders may still be open: %w", err)
-	} else if good {
-		err = cmp.Or(r.catchUp(ctx), slices.Concat(r.crowd, r.watchers).Reread(ctx))
-	}
-	r.watched = r.watchers.Stop(ctx)
-	return r.crowd.Stop(ctx), err
 }
 
 // note adds to the timeline.

@@ -8,6 +8,8 @@ import (
 
 	"fixvenue/book"
 	"fixvenue/internal/drill/checker"
+	"fixvenue/internal/drill/report"
+	"fixvenue/internal/drill/trader"
 	"fixvenue/internal/sandbox"
 )
 
@@ -39,6 +41,30 @@ var mishaps = [][]step{
 	{killAll(etcd), trade, outlastLease, restore(etcd)},
 }
 
+// fillPatience allows for a venue that takes 2,000 requests a second.
+const fillPatience = 10 * time.Minute
+
+// fillBooks has each session use more ClOrdIDs than the books will remember. Until then a sound engine grows, and would
+// hide a leak. None of this trading is kept for the checker.
+func fillBooks(ctx context.Context, r *run) error {
+	const window = 500
+	each := r.venue.Shards * book.MaxRememberedClOrdIDs * 9 / 8 // a query uses none
+	configs, prefix := r.cluster.Traders(r.Seed, time.Minute), newPrefix()
+	for i := range configs {
+		configs[i].Run, configs[i].Window, configs[i].Expected = prefix, window, each+each/10
+	}
+	r.say("  sending %s requests, so that the books remember all the ClOrdIDs that they ever will", report.Count(each*len(configs)))
+	crowd := trader.Gather(ctx, configs...)
+	defer crowd.Stop(ctx)
+	if err := crowd.Trade(ctx, each); err != nil {
+		return err
+	}
+	if err := crowd.Settle(ctx); err != nil {
+		return err
+	}
+	return crowd.Withdraw(ctx)
+}
+
 // soak deals the mishaps like cards, so that each has its turn. It samples the spared nodes only when the venue is whole
 // and every session is at its own gateway, so that like is compared with like.
 func soak(ctx context.Context, r *run) error {
@@ -46,7 +72,7 @@ func soak(ctx context.Context, r *run) error {
 	random, usage := rand.New(rand.NewPCG(r.Seed, 0)), map[string][]checker.Usage{}
 	sample := func(ctx context.Context, r *run) error {
 		for _, name := range spared {
-			u, err := r.usage(ctx, r.cluster.Node(name))
+			u, err := usageOf(ctx, r.cluster.Node(name))
 			if err != nil {
 				return err
 			}
@@ -71,16 +97,12 @@ func soak(ctx context.Context, r *run) error {
 
 func goHome(ctx context.Context, r *run) error { return slices.Concat(r.crowd, r.watchers).GoHome(ctx) }
 
-func (r *run) usage(ctx context.Context, n *sandbox.Node) (checker.Usage, error) {
+func usageOf(ctx context.Context, n *sandbox.Node) (checker.Usage, error) {
 	_, page, err := n.Get(ctx, "/metrics")
 	if err != nil {
 		return checker.Usage{}, err
 	}
-	u, err := checker.ParseUsage(page)
-	if n.Kind == sandbox.Engine {
-		u.ClOrdIDs = min(float64(r.Rate)*time.Since(r.start).Seconds(), float64(len(r.crowd)*r.venue.Shards*book.MaxRememberedClOrdIDs))
-	}
-	return u, err
+	return checker.ParseUsage(page)
 }
 
 func (r *run) judgeUsage(usage map[string][]checker.Usage) {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"fixvenue/internal/wake"
 )
 
 const (
@@ -34,7 +36,7 @@ func begin(ctx context.Context, r *run) error {
 
 // trade goes on for a while, and then until every trader is being answered.
 func trade(ctx context.Context, r *run) error {
-	if err := sleep(ctx, r.Hold); err != nil {
+	if err := wake.Sleep(ctx, r.Hold); err != nil {
 		return err
 	}
 	return r.crowd.AwaitAnswers(ctx, fewAnswers)
@@ -61,13 +63,13 @@ func tradeAroundDeadShard(ctx context.Context, r *run) error {
 
 func watch(ctx context.Context, r *run) error {
 	r.strike("", "watching for %s: cause the fault now", r.For)
-	return sleep(ctx, r.For)
+	return wake.Sleep(ctx, r.For)
 }
 
 // outlastLease lets a fault last until etcd has noticed it, and the gateways have acted on that.
 func outlastLease(ctx context.Context, r *run) error {
 	const lapse = 5 * time.Second
-	return sleep(ctx, time.Until(r.faults[len(r.faults)-1].at.Add(lapse)))
+	return wake.Sleep(ctx, time.Until(r.faults[len(r.faults)-1].at.Add(lapse)))
 }
 
 func settle(ctx context.Context, r *run) error {
@@ -77,13 +79,4 @@ func settle(ctx context.Context, r *run) error {
 	}
 	r.note("trading has stopped, and every request has its answer")
 	return nil
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
 }

@@ -19,6 +19,14 @@ const (
 	dropCopy
 )
 
+func (r *run) gatherWatchers(ctx context.Context) trader.Crowd {
+	configs := r.cluster.Watchers(r.configs[0].HeartBtInt)
+	for i := range configs {
+		configs[i].Run = r.prefix
+	}
+	return trader.Gather(ctx, configs...)
+}
+
 // compareBooks checks the book that was rebuilt from market data, while the traders' orders are still in it.
 func compareBooks(ctx context.Context, r *run) error {
 	if r.Stage == Live {

@@ -3,13 +3,11 @@ package operate
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
-	"time"
 
 	"fixvenue/book"
-	"fixvenue/config"
+	"fixvenue/sequencer"
 	"fixvenue/session"
 )
 
@@ -73,65 +71,6 @@ func (p *Panel) SetState(ctx context.Context, symbol string, state State, by By)
 	return done("%s %s.", symbol, statePhrases[in.State]), nil
 }
 
-// Target is a session or a firm.
-type Target struct{ Session, Firm string }
-
-func (t Target) String() string {
-	if t.Firm != "" {
-		return "Firm " + t.Firm
-	}
-	return t.Session
-}
-
-// reassignWait bounds how long a kill waits on etcd, without which it must still work.
-const reassignWait = 2 * time.Second
-
-// Kill cancels a session's or a firm's orders, and has its new ones refused.
-func (p *Panel) Kill(ctx context.Context, target Target, by By) (Done, error) {
-	briefly, cancel := context.WithTimeout(ctx, reassignWait)
-	defer cancel()
-	missed := p.Reassign(briefly, func(s config.Session) bool { return s.Firm == target.Firm })
-	outcome, err := p.throwSwitch(ctx, book.Kill, target, by)
-	if err == nil && missed != nil {
-		err = fmt.Errorf("the firm is killed, but for sessions that must be killed by name: %w", missed)
-	}
-	result := done("%s can enter no orders until it is released. Orders canceled: %d.", target, outcome.Count)
-	result.Canceled = &outcome.Count
-	return result, err
-}
-
-// Release undoes Kill.
-func (p *Panel) Release(ctx context.Context, target Target, by By) (Done, error) {
-	_, err := p.throwSwitch(ctx, book.Revive, target, by)
-	market, result := p.Keeper.Market(), done("%s is released.", target)
-	for _, m := range p.roster.Load().Members() {
-		switch {
-		case m.CompID == target.Session && slices.Contains(market.KilledFirms, m.Firm):
-			result.Message += " Its firm " + m.Firm + " is still killed."
-		case m.Firm == target.Firm && slices.Contains(market.KilledSessions, m.CompID):
-			result.Message += " Its session " + m.CompID + " is still killed."
-		}
-	}
-	return result, err
-}
-
-// throwSwitch refuses a name that it does not know, since a slip of the keys must not pass for a kill.
-func (p *Panel) throwSwitch(ctx context.Context, kind book.CommandKind, t Target, by By) (session.Outcome, error) {
-	members, market := p.apply(), p.Keeper.Market()
-	if t.Firm != "" {
-		ofFirm := func(s config.Session) bool { return s.Firm == t.Firm }
-		if !slices.ContainsFunc(members.Sessions(), ofFirm) && !slices.Contains(market.KilledFirms, t.Firm) {
-			return session.Outcome{}, Refuse(Unknown, "no session has the firm %.80q; `fixvenue sessions list` shows them", t.Firm)
-		}
-	} else if _, err := member(members, t.Session); err != nil && !slices.Contains(append(p.Keeper.Known(), market.KilledSessions...), t.Session) {
-		return session.Outcome{}, err
-	}
-	control := by.control()
-	control.Target, control.Firm = t.Session, t.Firm
-	outcome, err := p.Keeper.Operate(ctx, book.Command{Kind: kind, Control: control})
-	return outcome, refusedByBook(err)
-}
-
 // Bust cancels a trade, and tells both sides.
 func (p *Panel) Bust(ctx context.Context, tradeID string, by By) (Done, error) {
 	id, err := strconv.ParseUint(tradeID, 10, 63)
@@ -141,16 +80,17 @@ func (p *Panel) Bust(ctx context.Context, tradeID string, by By) (Done, error) {
 	control := by.control()
 	control.TradeID = book.TradeID(id)
 	_, err = p.Keeper.Operate(ctx, book.Command{Kind: book.Bust, Control: control})
+	if errors.Is(err, session.Refusal{Reason: book.UnknownTrade}) && p.pruned(ctx, int(id/book.IDsPerShard)) {
+		return Done{}, Refuse(Unknown, "trade %d is not in the live log; check its ID, but one that has been pruned can no longer be busted", id)
+	}
 	return done("Trade %d is busted, and both sides are told.", id), refusedByBook(err)
 }
 
-func refusedByBook(err error) error {
-	refusal, refused := errors.AsType[session.Refusal](err)
-	switch {
-	case !refused:
-		return err
-	case refusal.Reason == book.UnknownSymbol || refusal.Reason == book.UnknownTrade:
-		return Refusal{Unknown, err}
+// pruned reports whether a shard is known to have lost its first events to a prune.
+func (p *Panel) pruned(ctx context.Context, shard int) bool {
+	if shard >= p.Config.Shards {
+		return false
 	}
-	return Refusal{Conflict, err}
+	first, err := sequencer.First(ctx, p.Keeper.Log, sequencer.Stream{Topic: sequencer.Events, Shard: shard})
+	return err == nil && first > 0
 }

@@ -2,7 +2,6 @@ package operate
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"fixvenue/internal/admission"
@@ -17,8 +16,9 @@ const inbox = "panel"
 type question struct {
 	Glance bool       `json:"glance,omitempty"` // for its alerts and its connections
 	Points *time.Time `json:"points,omitempty"` // for those after this time
-	Trades []string   `json:"trades,omitempty"` // which of these are trading sessions there
 	Settle string     `json:"settle,omitempty"` // to answer once the journal's changes to this session or limit hold there
+
+	proposal // with none of those, for its objections
 }
 
 // report is one gateway's answer.
@@ -29,6 +29,7 @@ type report struct {
 	Connections map[string]connection `json:"connections,omitempty"` // by CompID
 	Points      []metrics.Point       `json:"points,omitempty"`
 	Trades      []string              `json:"trades,omitempty"`
+	OtherFirm   []string              `json:"other_firm,omitempty"`
 }
 
 type connection struct {
@@ -78,8 +79,7 @@ func (p *Panel) answer(ctx context.Context, q question) report {
 	case q.Settle != "":
 		r.Answered = p.settle(ctx, q.Settle) == nil
 	default:
-		members := p.apply()
-		r.Trades = slices.DeleteFunc(q.Trades, func(compID string) bool { return !members.Trades(compID) })
+		r.Trades, r.OtherFirm = p.objections(q.proposal)
 	}
 	return r
 }

@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"fixvenue/config"
-	"fixvenue/internal/control"
 	"fixvenue/session"
 )
 
@@ -48,31 +46,4 @@ func (p *Panel) withdraw(ctx context.Context, compID string) error {
 		return err
 	}
 	return nil
-}
-
-// agreedLooks is for how many seconds running every gateway must answer, and none have a stray for trading.
-// That outlasts the restart of one that has.
-const agreedLooks = 15
-
-// WithdrawOnceAgreed is Withdraw for a gateway that has just started among others, whose files may differ. A stray
-// that any of them still has is left alone, so in a rolling restart it is the last gateway that acts.
-func (p *Panel) WithdrawOnceAgreed(ctx context.Context) {
-	strays, ticks := p.Strays(), time.Tick(time.Second)
-	for looks := 0; len(strays) > 0; {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticks:
-		}
-		reports, err := p.ask(ctx, question{Trades: strays}, control.GlanceWait)
-		for _, r := range reports {
-			strays = slices.DeleteFunc(strays, func(compID string) bool { return slices.Contains(r.Trades, compID) })
-		}
-		if looks++; err != nil || len(reports) == 0 || silent(reports) != nil {
-			looks = 0
-		}
-		if looks >= agreedLooks && p.Withdraw(ctx, strays) == nil {
-			return
-		}
-	}
 }

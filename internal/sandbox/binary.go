@@ -3,6 +3,7 @@ package sandbox
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 
@@ -20,6 +21,20 @@ func Build(ctx context.Context, dir string) (Binary, error) {
 		return "", fmt.Errorf("building fixvenue: %w\n%s", err, output)
 	}
 	return Binary(path), nil
+}
+
+// Main is a TestMain's body: it builds fixvenue into binary, runs the tests, and removes it. The folder is beside the
+// test's own executable, where `go test` clears up even after a panic or a time-out.
+func Main(tests interface{ Run() int }, binary *Binary) {
+	dir, err := os.MkdirTemp(filepath.Dir(os.Args[0]), "fixvenue-test")
+	if err == nil {
+		defer func() { _ = os.RemoveAll(dir) }()
+		*binary, err = Build(context.Background(), dir)
+	}
+	if err != nil {
+		panic(err)
+	}
+	tests.Run()
 }
 
 // Up starts `fixvenue up` on a venue, and does not wait for it to be ready.

@@ -82,3 +82,9 @@ func missing(path string) bool {
 	_, err := os.Stat(path)
 	return err != nil
 }
+
+// FetchKafka does the part of Start that needs the network, for a caller that is about to lose it.
+func FetchKafka(ctx context.Context) error {
+	_, err := ClassPath(ctx, "Kafka", kafkaPOM)
+	return err
+}

@@ -5,16 +5,15 @@
 package testredis
 
 import (
+	"context"
 	"fmt"
-	"math/rand/v2"
 	"net"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
+
+	"fixvenue/internal/child"
 )
 
 // Server is a Redis server. Its methods must be called on the test's goroutine.
@@ -23,32 +22,30 @@ type Server struct {
 
 	t       testing.TB
 	args    []string
-	process *os.Process // nil while killed
-	exited  chan struct{}
+	process *child.Process // nil while killed
 }
 
 // Start returns once the server takes connections. Any args are passed on, such as "--requirepass", "secret".
 func Start(t testing.TB, args ...string) *Server {
 	t.Helper()
-	s := &Server{t: t, args: args}
-	t.Cleanup(s.Kill)
-	var err error
-	for range 10 {
-		// Below the ephemeral range, no outgoing connection can take the port while the server is down.
-		s.Address = fmt.Sprintf("127.0.0.1:%d", 12000+rand.IntN(20000))
-		if err = s.launch(); err == nil {
-			return s
-		}
+	var ports child.Ports
+	addresses, err := ports.Reserve(1)
+	if err != nil {
+		t.Fatal(err)
 	}
-	t.Fatal(err)
-	return nil
+	s := &Server{Address: addresses[0], t: t, args: args}
+	t.Cleanup(func() {
+		s.Kill()
+		_ = ports.Release()
+	})
+	s.Restart()
+	return s
 }
 
 // Kill ends the server with SIGKILL, and returns once it is gone.
 func (s *Server) Kill() {
 	if s.process != nil {
-		_ = s.process.Kill() // it fails only if the process has ended
-		<-s.exited
+		_ = s.process.Kill() // it is gone either way
 		s.process = nil
 	}
 }
@@ -75,39 +72,13 @@ func (s *Server) signal(signal os.Signal) {
 }
 
 // launch reads readiness from the server's own log, since whatever answers on the port might be another's.
-func (s *Server) launch() error {
-	dir := s.t.TempDir()
-	output, err := os.Create(filepath.Join(dir, "redis.log"))
-	if err != nil {
-		return err
-	}
-	defer func() { _ = output.Close() }() // the child has its own descriptor
+func (s *Server) launch() (err error) {
 	host, port, _ := net.SplitHostPort(s.Address)
-	cmd := exec.Command("redis-server", append([]string{"--bind", host, "--port", port, "--dir", dir, "--save", ""}, s.args...)...)
-	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = output, output, &attributes
-	if err := cmd.Start(); err != nil {
+	args := append([]string{"redis-server", "--bind", host, "--port", port, "--dir", s.t.TempDir(), "--save", ""}, s.args...)
+	if s.process, err = (child.Command{Name: args[0], Args: args}).Start(); err != nil {
 		return fmt.Errorf("%w; install Redis, as with `apt-get install redis-server`", err)
 	}
-	exited := make(chan struct{})
-	s.process, s.exited = cmd.Process, exited
-	go func() {
-		_ = cmd.Wait() // the log says how it ended
-		close(exited)
-	}()
-	for deadline := time.After(30 * time.Second); ; {
-		select {
-		case <-time.After(5 * time.Millisecond):
-			if log, _ := os.ReadFile(output.Name()); strings.Contains(string(log), "Ready to accept connections") {
-				return nil
-			}
-			continue
-		case <-exited:
-		case <-deadline:
-		}
-		s.Kill()
-		log, _ := os.ReadFile(output.Name())
-		return fmt.Errorf("redis-server did not start:\n%s", log)
-	}
+	ctx, cancel := context.WithTimeout(s.t.Context(), 30*time.Second)
+	defer cancel()
+	return s.process.Await(ctx, s.process.Says("Ready to accept connections"))
 }
-
-var attributes syscall.SysProcAttr

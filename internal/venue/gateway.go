@@ -56,7 +56,7 @@ func (v *Venue) serveGateway(ctx, stop context.Context, port *acceptor.Acceptor,
 		control.ServeGateway(ctx, v.stores.cluster, node, keeper, guard, port.Address, listed)
 	})
 	if v.Part != Whole {
-		v.background(func() { panel.WithdrawOnceAgreed(ctx) })
+		v.background(func() { panel.ApplyFileOnceAgreed(ctx) })
 	} else if err == nil {
 		err = fenceAll(stop, panel)
 	}

@@ -3,7 +3,6 @@
 package cluster
 
 import (
-	"context"
 	"errors"
 	"os"
 	"regexp"
@@ -41,7 +40,7 @@ func TestTheTrialClustersHintsWork(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = p.Kill() }()
-	if err := p.Await(t.Context(), says(p, "Ctrl-C stops it")); err != nil {
+	if err := p.Await(t.Context(), p.Says("Ctrl-C stops it")); err != nil {
 		t.Fatal(err)
 	}
 	hints := regexp.MustCompile(regexp.QuoteMeta(string(binary))+" (.*)").FindAllStringSubmatch(p.Output(), -1)
@@ -61,15 +60,6 @@ func TestTheTrialClustersHintsWork(t *testing.T) {
 	}
 }
 
-func says(p *child.Process, phrase string) func(context.Context) error {
-	return func(context.Context) error {
-		if !strings.Contains(p.Output(), phrase) {
-			return errors.New("it has not said " + phrase)
-		}
-		return nil
-	}
-}
-
 // The log has a past, the drill's sessions have orders left from it, and others trade its symbol meanwhile.
 func testLiveDrills(t *testing.T, under *services.Services) {
 	r := newRig(t, sandbox.Options{Shards: 2, Secure: true, Services: under}, sandbox.Pairs())
@@ -85,7 +75,7 @@ func testLiveDrills(t *testing.T, under *services.Services) {
 	r.expect(0, live, "rotating shard 1", "passed")
 
 	watching := r.launch(strings.Fields(live + " watch --for 2s")...)
-	r.must(watching.Await(r.ctx, says(watching.Process, "cause the fault now")))
+	r.must(watching.Await(r.ctx, watching.Says("cause the fault now")))
 	r.must(errors.Join(r.Node("gw2").Kill(), r.Node("a").Kill()))
 	r.must(r.Revive(r.ctx))
 	r.must(watching.Expect(r.ctx, 0, "passed"))

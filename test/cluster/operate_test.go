@@ -37,7 +37,7 @@ func TestAChangeReachesEveryGateway(t *testing.T) {
 	r.must(err)
 	r.expect(0, "instruments add NVDA --tick 1 --lot 1")
 	r.expect(0, "sessions add ERIN --version FIX.4.4 --password-hash "+hash, "ERIN is added, and can log on.\n")
-	members := fixtest.New(t, "instruments: [{symbol: NVDA, tick: 1, lot: 1}]\nsessions: [{comp_id: BOB, version: FIX.4.4}]")
+	members := fixtest.New(t, "instruments: [{symbol: NVDA, tick: 1, lot: 1}]\nsessions: [{comp_id: BOB, version: FIX.4.4}, {comp_id: ALICE, version: FIX.4.2}]")
 	members.Config.CompID = r.CompID
 	erin, bob := members.Member("ERIN"), members.Member("BOB")
 	for _, g := range gateways {
@@ -97,19 +97,23 @@ func TestAChangeReachesEveryGateway(t *testing.T) {
 	refused.Send("35=A 554=open-sesame")
 	refused.Expect(`35=5 58~"disabled this session"`)
 
-	// A session that leaves the file keeps its orders until no gateway has it.
-	bob.LogOn("")
-	bob.Send("35=D 11=a 54=1 38=1 59=1 44=11")
-	bob.Expect("150=0")
-	bob.LogOut()
+	// A session that leaves the file keeps its orders until no gateway has it. One that joins a killed firm does too.
+	for price, m := range map[string]*fixtest.Member{"11": bob, "12": members.Member("ALICE")} {
+		m.LogOn("")
+		m.Send("35=D 11=a 54=1 38=1 59=1 44=" + price)
+		m.Expect("150=0")
+		m.LogOut()
+	}
+	r.expect(0, "kill --firm CAROL"+first)
+	restartWith("firm: ALICE", "firm: CAROL")
 	bids := func() int { return strings.Count(r.expect(0, "instruments book NVDA"+first), "bid") }
 	restartWith("comp_id: BOB", "comp_id: ROB", gateways[0])
 	time.Sleep(22 * time.Second) // longer than gateways take to agree
-	if n := bids(); n != 2 {
-		t.Fatalf("%d levels are left while a gateway still has BOB", n)
+	if n := bids(); n != 3 {
+		t.Fatalf("%d levels are left while a gateway still has the old file", n)
 	}
 	restartWith("", "", gateways[1])
-	fixtest.Eventually(t, "BOB's order to be withdrawn", func() bool {
+	fixtest.Eventually(t, "BOB's and ALICE's orders to be canceled", func() bool {
 		time.Sleep(time.Second)
 		return bids() < 2
 	})

@@ -28,21 +28,18 @@ var (
 	chromium context.Context
 )
 
-func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "fixvenue-console")
-	if err == nil {
-		defer func() { _ = os.RemoveAll(dir) }()
-		binary, err = sandbox.Build(context.Background(), dir)
-	}
-	if err != nil {
-		panic(err)
-	}
+func TestMain(m *testing.M) { sandbox.Main(withChromium{m}, &binary) }
+
+type withChromium struct{ tests *testing.M }
+
+func (w withChromium) Run() int {
 	path, err := exec.LookPath("chromium")
 	if err != nil {
 		panic(fmt.Errorf("%w; install Chromium, on Debian with `apt-get install chromium`", err))
 	}
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1440, 900), chromedp.Flag("disable-quic", true),
+		chromedp.ExecPath(path), chromedp.UserDataDir(filepath.Join(filepath.Dir(string(binary)), "chromium")),
+		chromedp.DisableGPU, chromedp.WindowSize(1440, 900), chromedp.Flag("disable-quic", true),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))...)
 	defer stop()
 	chromium, stop = chromedp.NewContext(allocator)
@@ -50,7 +47,7 @@ func TestMain(m *testing.M) {
 	if err := chromedp.Do(chromium); err != nil {
 		panic(err)
 	}
-	m.Run()
+	return w.tests.Run()
 }
 
 // rig is a venue, and a tab that is open on its console.

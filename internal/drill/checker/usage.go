@@ -10,7 +10,6 @@ import (
 // Usage is what a process holds at one moment.
 type Usage struct {
 	Heap, Goroutines, Descriptors float64 // the heap is what was live at the last collection, in bytes
-	ClOrdIDs                      float64 // the most that its books can be remembering
 }
 
 // ParseUsage reads a /metrics page.
@@ -50,7 +49,6 @@ const (
 	spareMB          = 16
 	spareGoroutines  = 20
 	spareDescriptors = 8
-	bytesPerClOrdID  = 256 // with its closed order
 )
 
 // Trends compares the medians of the second and the last quarter of a process's samples. The first is its warm-up.
@@ -59,9 +57,8 @@ func Trends(samples []Usage) []Trend {
 	trend := func(what string, allowed float64, of func(Usage) float64) Trend {
 		return Trend{what, median(samples[quarter:2*quarter], of), median(samples[len(samples)-quarter:], of), allowed}
 	}
-	remembered := trend("", 0, func(u Usage) float64 { return u.ClOrdIDs * bytesPerClOrdID / 1e6 })
 	return []Trend{
-		trend("the heap in MB", spareMB+remembered.To-remembered.From, func(u Usage) float64 { return u.Heap / 1e6 }),
+		trend("the heap in MB", spareMB, func(u Usage) float64 { return u.Heap / 1e6 }),
 		trend("goroutines", spareGoroutines, func(u Usage) float64 { return u.Goroutines }),
 		trend("descriptors", spareDescriptors, func(u Usage) float64 { return u.Descriptors }),
 	}

@@ -22,14 +22,6 @@ func TestOnlyASeriesThatKeepsRisingIsALeak(t *testing.T) {
 				u.Heap, u.Goroutines = 1e9, 1000
 			}
 		}, nil},
-		{"ClOrdIDs up to their bound", func(u *checker.Usage, i float64) {
-			u.ClOrdIDs = min(i*requestsPerSample, 800_000)
-			u.Heap += 200 * u.ClOrdIDs
-		}, nil},
-		{"ClOrdIDs past their bound", func(u *checker.Usage, i float64) {
-			u.ClOrdIDs = min(i*requestsPerSample, 800_000)
-			u.Heap += 200 * i * requestsPerSample
-		}, []string{"the heap in MB"}},
 		{"32 bytes for each request", func(u *checker.Usage, i float64) { u.Heap += 32 * i * requestsPerSample }, []string{"the heap in MB"}},
 		{"a goroutine for each fault", func(u *checker.Usage, i float64) { u.Goroutines += i / 2 }, []string{"goroutines"}},
 		{"a descriptor for one fault in five", func(u *checker.Usage, i float64) { u.Descriptors += i / 10 }, []string{"descriptors"}},

@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
-	"math"
 	"time"
 )
 
@@ -27,12 +26,6 @@ func NewPoint(offered int, samples []Sample, elapsed time.Duration) Point {
 	p.P999 = In(samples[n*999/1000].Latency)
 	return p
 }
-
-// ThisMachine describes where the caller runs.
-func ThisMachine() Machine { return thisMachine() }
-
-// Count writes a number with commas.
-func Count(n int) string { return count(n) }
 
 // Curve is latency against load.
 type Curve struct {
@@ -63,19 +56,13 @@ func (c Curve) WriteSVG(w io.Writer) error {
 	for _, point := range c.Points {
 		most, slowest = max(most, point.Offered), max(slowest, point.P999)
 	}
-	decades := math.Ceil(math.Log10(float64(slowest / lowest)))
-	x := func(rate int) float64 { return tenths(p.Left + (p.Right-p.Left)*float64(rate)/float64(most)) }
-	y := func(latency Millis) float64 {
-		return tenths(p.Bottom - (p.Bottom-p.Top)*math.Log10(float64(max(latency/lowest, 1)))/decades)
-	}
-	for level := lowest; len(p.Levels) <= int(decades); level *= 10 {
-		p.Levels = append(p.Levels, mark{y(level), level.String()})
-	}
+	x := func(rate int) float64 { return p.across(float64(rate) / float64(most)) }
+	y := p.scaleUpTo(slowest)
 	for rate := 0; rate <= most; rate += int(roundStep(Millis(most) / 8)) {
-		p.Times = append(p.Times, mark{x(rate), count(rate)})
+		p.Times = append(p.Times, mark{x(rate), Count(rate)})
 	}
 	if c.Peak > 0 {
-		p.Faults = []mark{{x(c.Plan), "plan " + count(c.Plan)}, {x(c.Peak), "peak " + count(c.Peak)}}
+		p.Faults = []mark{{x(c.Plan), "plan " + Count(c.Plan)}, {x(c.Peak), "peak " + Count(c.Peak)}}
 	}
 	for _, point := range c.Points {
 		for i, latency := range []Millis{point.Median, point.P99, point.P999} {

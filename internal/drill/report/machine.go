@@ -9,6 +9,8 @@ import (
 	"runtime/debug"
 	"strconv"
 	"strings"
+
+	"fixvenue/internal/version"
 )
 
 // Machine is where the drill ran, and its own build. On a live venue the nodes may differ in both.
@@ -27,23 +29,20 @@ var libraries = map[string]string{
 	"go.etcd.io/etcd/server/v3":      "etcd",
 }
 
-func thisMachine() Machine {
+// ThisMachine describes where the caller runs.
+func ThisMachine() Machine {
 	host, _ := os.Hostname()
+	own := version.Read()
 	m := Machine{
-		Host: host, Cores: runtime.NumCPU(), Memory: "unknown", Versions: map[string]string{"Go": strings.TrimPrefix(runtime.Version(), "go")},
-		System: runtime.GOOS + "/" + runtime.GOARCH + " " + find("/proc/sys/kernel/osrelease", `(.+)`),
-		CPU:    cmp.Or(find("/proc/cpuinfo", `model name\s*: (.+)`), "unknown"),
+		Host: host, Cores: runtime.NumCPU(), Memory: "unknown",
+		Versions: map[string]string{"Go": strings.TrimPrefix(own.Go, "go"), "fixvenue": strings.TrimSpace(fmt.Sprintf("%s %.12s", own.Version, own.Commit))},
+		System:   own.Platform + " " + find("/proc/sys/kernel/osrelease", `(.+)`),
+		CPU:      cmp.Or(find("/proc/cpuinfo", `model name\s*: (.+)`), "unknown"),
 	}
 	if kib, err := strconv.ParseFloat(find("/proc/meminfo", `MemTotal:\s*(\d+)`), 64); err == nil {
 		m.Memory = fmt.Sprintf("%.0f GiB", kib/(1<<20))
 	}
 	if build, ok := debug.ReadBuildInfo(); ok {
-		m.Versions["fixvenue"] = build.Main.Version
-		for _, setting := range build.Settings {
-			if setting.Key == "vcs.revision" {
-				m.Versions["fixvenue"] += fmt.Sprintf(" %.12s", setting.Value)
-			}
-		}
 		for _, module := range build.Deps {
 			if name, listed := libraries[module.Path]; listed {
 				m.Versions[name] = module.Version

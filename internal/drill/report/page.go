@@ -18,7 +18,7 @@ func (r *Report) page() ([]byte, error) {
 		"plot":  newPlot,
 		"join":  func(list []string) string { return strings.Join(list, ", ") },
 		"utc":   func(t time.Time) string { return t.UTC().Format(time.DateTime) + " UTC" },
-		"count": count,
+		"count": Count,
 	}).Parse(pageText)
 	if err != nil {
 		return nil, err
@@ -28,7 +28,8 @@ func (r *Report) page() ([]byte, error) {
 	return out.Bytes(), err
 }
 
-func count(n int) string {
+// Count writes a number with commas.
+func Count(n int) string {
 	text := strconv.Itoa(n)
 	for i := len(text) - 3; i > 0; i -= 3 {
 		text = text[:i] + "," + text[i:]

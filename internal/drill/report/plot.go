@@ -30,15 +30,8 @@ func newPlot(r *Result) plot {
 	for _, s := range r.Latency.Slices {
 		end = max(end, s.At)
 	}
-	decades := math.Ceil(math.Log10(float64(max(r.Latency.Max, 100) / lowest)))
-	x := func(at Millis) float64 { return tenths(p.Left + (p.Right-p.Left)*float64(min(at/end, 1))) }
-	y := func(latency Millis) float64 {
-		return tenths(p.Bottom - (p.Bottom-p.Top)*math.Log10(float64(max(latency, lowest)/lowest))/decades)
-	}
-	for decade := range int(decades) + 1 {
-		level := lowest * Millis(math.Pow10(decade))
-		p.Levels = append(p.Levels, mark{y(level), level.String()})
-	}
+	x := func(at Millis) float64 { return p.across(float64(min(at/end, 1))) }
+	y := p.scaleUpTo(max(r.Latency.Max, 100))
 	for at, step := Millis(0), roundStep(end/8); at <= end; at += step {
 		p.Times = append(p.Times, mark{x(at), at.String()})
 	}
@@ -51,6 +44,22 @@ func newPlot(r *Result) plot {
 		}
 	}
 	return p
+}
+
+// across returns the place that is a part of the way from left to right.
+func (p *plot) across(part float64) float64 { return tenths(p.Left + (p.Right-p.Left)*part) }
+
+// scaleUpTo marks each power of ten until slowest, and returns the height of a latency on that scale.
+func (p *plot) scaleUpTo(slowest Millis) (y func(Millis) float64) {
+	decades := math.Ceil(math.Log10(float64(slowest / lowest)))
+	y = func(latency Millis) float64 {
+		return tenths(p.Bottom - (p.Bottom-p.Top)*math.Log10(float64(max(latency, lowest)/lowest))/decades)
+	}
+	for decade := range int(decades) + 1 {
+		level := lowest * Millis(math.Pow10(decade))
+		p.Levels = append(p.Levels, mark{y(level), level.String()})
+	}
+	return y
 }
 
 // roundStep returns the least of 1, 2, 5, 10, 20… that is at least step.

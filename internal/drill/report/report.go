@@ -32,7 +32,7 @@ type Settings struct {
 
 // New starts a report.
 func New(settings Settings) *Report {
-	return &Report{Passed: true, TargetsMet: true, Started: time.Now(), Settings: settings, Machine: thisMachine()}
+	return &Report{Passed: true, TargetsMet: true, Started: time.Now(), Settings: settings, Machine: ThisMachine()}
 }
 
 // Add adds a scenario that has been judged.

@@ -58,3 +58,11 @@ func TestSummarize(t *testing.T) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
+
+func TestTimesHaveNoExponent(t *testing.T) {
+	for m, want := range map[Millis]string{0.004: "0.004 ms", 9.99: "10 ms", 188: "188 ms", 4050: "4.05 s", 99_999: "100 s", 1_200_000: "1200 s"} {
+		if got := m.String(); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}

@@ -123,6 +123,8 @@ func In(d time.Duration) Millis { return Millis(d.Microseconds()) / 1000 }
 
 func (m Millis) String() string {
 	switch {
+	case m >= 100_000:
+		return fmt.Sprintf("%.0f s", m.Seconds())
 	case m >= 1000:
 		return fmt.Sprintf("%.3g s", m.Seconds())
 	case m >= 10:

@@ -1,6 +1,7 @@
 package trader
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -33,14 +34,6 @@ type link struct {
 	mdReqID   string // of the subscription to market data, or empty if there is none
 }
 
-// redial is the pause between connections. A venue that others use gets a longer one, to stay within its limits on logons.
-func (t *Trader) redial() time.Duration {
-	if t.cfg.Run != "" {
-		return time.Second / 2
-	}
-	return 20 * time.Millisecond
-}
-
 // reconnect goes round the gateways until ctx ends.
 func (t *Trader) reconnect(ctx context.Context) {
 	dialer := &net.Dialer{Timeout: t.patience()}
@@ -53,10 +46,8 @@ func (t *Trader) reconnect(ctx context.Context) {
 		if conn, err := dial(ctx, "tcp", gateway); err == nil {
 			t.serve(ctx, &link{Connection: Connection{Gateway: gateway, Opened: t.now()}, conn: conn, work: wake.New()})
 		}
-		select {
-		case <-ctx.Done():
+		if wake.Sleep(ctx, cmp.Or(t.cfg.Redial, 20*time.Millisecond)) != nil {
 			return
-		case <-time.After(t.redial()):
 		}
 	}
 }

@@ -52,6 +52,7 @@ type Config struct {
 	Password    string
 	TLS         *tls.Config
 	HeartBtInt  time.Duration // whole seconds; a gateway that is silent for two is given up
+	Redial      time.Duration // the pause between connections; 20 ms if zero
 	// Run is for a session that is not new to the venue. It starts every ClOrdID, so it must be unique. The first
 	// logon then resets the sequence numbers, and reports about other orders are passed over.
 	Run string
