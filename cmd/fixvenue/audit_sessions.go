@@ -11,7 +11,7 @@ func init() { auditCommands = append(auditCommands, auditSessionsCommand) }
 func auditSessionsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sessions",
-		Short: "Show what befell sessions and the venue, as a timeline or a daily summary",
+		Short: "Show what happened to sessions and the venue, as a timeline or a daily summary",
 		Long: `Show logons, refused logons, disconnects, gaps, resends, resets, throttles, breaker trips, changes of gateway,
 cutovers, halts and operators' actions. What concerns the whole venue is shown whichever sessions are chosen.`,
 		Example: `  fixvenue audit sessions --session BROKER1 --date today --zone "New York"

@@ -49,7 +49,7 @@ func FuzzFile(f *testing.F) {
 	f.Fuzz(func(t *testing.T, at uint16, cut uint8, with []byte, signAgain bool) {
 		changed := storetest.Splice(whole, at, cut, with)
 		if signAgain {
-			text := storetest.Splice(whole[body : len(whole)-trailerSize], at, cut, with)
+			text := storetest.Splice(whole[body:len(whole)-trailerSize], at, cut, with)
 			changed = slices.Concat(whole[:body], text, binary.LittleEndian.AppendUint32(ed25519.Sign(testKey, text), uint32(len(text))), []byte(magic))
 		}
 		must.Do(os.WriteFile(filepath.Join(dir, "1"+suffix), changed, 0o600))

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"fixvenue/config"
+	"fixvenue/internal/wake"
 	"fixvenue/sequencer"
 )
 
@@ -23,12 +24,9 @@ const (
 func Warm(ctx context.Context, log sequencer.Log, cfg *config.Venue, logger *slog.Logger) {
 	var woke time.Time
 	rest := func(d time.Duration) bool {
-		select {
-		case <-ctx.Done():
-		case <-time.After(d):
-		}
+		err := wake.Sleep(ctx, d)
 		woke = time.Now()
-		return ctx.Err() == nil
+		return err == nil
 	}
 	// It has a store to itself, so that no search waits while it rests.
 	s := Over(log, Source{Config: cfg, IndexDir: VenueIndex(cfg), Progress: func(Progress) { rest(min(warmRest*time.Since(woke), time.Second)) }})
