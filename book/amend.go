@@ -8,10 +8,10 @@ import (
 )
 
 // amend carries out or refuses a Cancel or a Replace under a new ClOrdID. Either way the ClOrdID is remembered.
-func (m *Market) amend(s *session, cmd *Command, key nameKey) {
-	ref := m.target(s, cmd)
+func (m *Market) amend(cmd *Command, ids *identifiers) {
+	s, ref := ids.session, m.target(cmd, ids)
 	o := m.orderAt(ref)
-	nameRef, n := m.addName(s, key, 0)
+	nameRef, n := m.addName(s, nameKey{cmd.ClOrdID, ids.clOrdID}, 0)
 	if reason := m.checkAmendment(cmd, o); reason != 0 {
 		n.refused, n.refusal = cmd.Kind, reason
 		m.refuse(cmd, o, reason)
@@ -24,7 +24,7 @@ func (m *Market) amend(s *session, cmd *Command, key nameKey) {
 		m.texts.Free(old)
 	}
 	previous := o.name
-	origClOrdID := m.clOrdID(m.names.At(previous))
+	origClOrdID := m.clOrdID(m.names.Peek(previous))
 	n.order, o.name = ref, nameRef
 	m.retire(s, previous, m.stamp())
 	if cmd.Kind == Replace {
@@ -71,7 +71,7 @@ func (m *Market) checkAmendment(cmd *Command, o *order) Reason {
 		return TooLate
 	case m.contradicts(cmd, o):
 		return OrderMismatch
-	case len(cmd.OrigClOrdID) > 0 && !bytes.Equal(cmd.OrigClOrdID, m.clOrdID(m.names.At(o.name))):
+	case len(cmd.OrigClOrdID) > 0 && !bytes.Equal(cmd.OrigClOrdID, m.clOrdID(m.names.Peek(o.name))):
 		return StaleClOrdID
 	case cmd.Kind == Cancel:
 		return 0

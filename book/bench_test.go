@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"testing"
+	"time"
 
 	"fixvenue/book"
 )
@@ -32,10 +33,12 @@ func BenchmarkApply(b *testing.B) {
 			settle(step)
 			heap := heapInUse()
 			b.ReportAllocs()
+			stream, took := d.streams(step, book.ReadAhead), time.Duration(0)
 			for b.Loop() {
-				step()
+				took += stream()
 			}
-			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "commands/s")
+			b.ReportMetric(float64(took)/float64(b.N*book.ReadAhead), "ns/op")
+			b.ReportMetric(float64(b.N*book.ReadAhead)/took.Seconds(), "commands/s")
 			b.ReportMetric(heap, "heap-MiB")
 		})
 	}

@@ -68,8 +68,8 @@ func (m *Market) rollDay() {
 		return
 	}
 	for _, s := range m.sessions.where(func(s *session) bool { return rolled || s.retired.Len() > 0 }) {
-		for s.retired.Len() > 0 {
-			if retired := m.names.At(m.retired.Front(&s.retired)[0]).retired; retired >= m.dayBegan || m.ticks-retired <= grace {
+		for ref := range m.retired.All(s.retired) {
+			if retired := m.names.Peek(ref).retired; retired >= m.dayBegan || m.ticks-retired <= grace {
 				break
 			}
 			m.forgetOldest(s)

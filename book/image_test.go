@@ -109,3 +109,26 @@ func TestWriteToStreamsAndReportsAFullDisk(t *testing.T) {
 		}
 	}
 }
+
+func TestStreamingInBatchesEqualsApplyingOneByOne(t *testing.T) {
+	seed := newSeed(t)
+	for _, s := range scenarios {
+		t.Run(s.name, func(t *testing.T) {
+			g := seeded(seed, s.prices, s.rarity)
+			single, batched := book.NewBounded(shard, s.bounds), book.NewBounded(shard, s.bounds)
+			for round := range 40 {
+				image, hash := batched.Freeze(), single.Freeze().Hash()
+				var got, want []book.Event
+				cmds := make([]book.Command, g.intN(3*book.ReadAhead))
+				for i := range cmds {
+					cmds[i] = g.next()
+					want = append(want, g.saw(detach(single.Apply(&cmds[i], nil)))...)
+				}
+				batched.StreamAll(cmds, func(events []book.Event) { got = append(got, detach(events)...) })
+				if !reflect.DeepEqual(got, want) || image.Hash() != hash {
+					t.Fatalf("round %d: the events or the image differ", round)
+				}
+			}
+		})
+	}
+}

@@ -19,19 +19,21 @@ type Market struct {
 	sessions    registry[session]
 
 	// Derived from the above, and left out of snapshots.
-	levels   store.Slab[level]
-	byNumber store.Numbers
-	expiries struct{ byTime, byDate agenda }
-	hasher   store.Hasher
-	touched  uint32 // keeps the compiler from dropping reads that are made for the cache
+	levels    store.Slab[level]
+	byNumber  store.Numbers
+	expiries  struct{ byTime, byDate agenda }
+	hasher    store.Hasher
+	forgotten []forgottenName
+	touched   uint32 // keeps the compiler from dropping reads that are made for the cache
 
 	// The Apply in progress.
 	seq       SeqNum
 	time      Time
 	out       []Event
-	take      func([]Event) // nil unless it is a Stream
-	batch     []Event       // for Streams
-	triggered []store.Ref   // stop orders, in the order in which they are to run
+	take      func([]Event)          // nil unless it is a Stream
+	batch     []Event                // for Streams
+	ahead     [ReadAhead]identifiers // likewise
+	triggered []store.Ref            // stop orders, in the order in which they are to run
 	changes   []levelChange
 }
 
@@ -75,21 +77,33 @@ func New(shard int) *Market { return NewBounded(shard, StandardBounds()) }
 
 // NewBounded returns an empty market with bounds of its own, each at least 1. Snapshots carry them.
 func NewBounded(shard int, bounds Bounds) *Market {
-	return &Market{
+	m := &Market{
 		header:   header{firstID: uint64(shard) * IDsPerShard, bounds: bounds},
 		byNumber: store.NewNumbers(),
 		hasher:   store.NewHasher(),
 	}
+	m.orders.Reserve()
+	m.names.Reserve()
+	return m
 }
 
 // Apply runs one sequenced command and appends its events, at least one, to out in publication order.
 // A refusal is an event, so that every replica refuses alike.
 func (m *Market) Apply(cmd *Command, out []Event) []Event {
-	m.seq, m.time, m.out = cmd.Seq, cmd.Time, out
+	var ids identifiers
+	m.identify(cmd, &ids)
+	m.out = out
+	m.apply(cmd, &ids)
+	out, m.out = m.out, nil
+	return out
+}
+
+func (m *Market) apply(cmd *Command, ids *identifiers) {
+	m.seq, m.time = cmd.Seq, cmd.Time
 	before := m.lastEvent
 	switch cmd.Kind {
 	case NewOrder, Cancel, Replace:
-		m.request(cmd)
+		m.request(cmd, ids)
 	case Status:
 		m.status(cmd)
 	case MassCancel:
@@ -115,29 +129,16 @@ func (m *Market) Apply(cmd *Command, out []Event) []Event {
 	if m.lastEvent == before {
 		m.emit(Noted)
 	}
-	out, m.out = m.out, nil
-	return out
-}
-
-// MaxBatch is the most events that Stream holds at once.
-const MaxBatch = 256
-
-// Stream is Apply in bounded memory, for a command can cause millions of events. It passes them to take in batches,
-// each valid only during that call. take must not use the market, which is in the middle of the command.
-func (m *Market) Stream(cmd *Command, take func([]Event)) {
-	if m.batch == nil {
-		m.batch = make([]Event, 0, MaxBatch)
-	}
-	m.take = take
-	take(m.Apply(cmd, m.batch))
-	m.take = nil
 }
 
 // Events is the number of the last event.
 func (m *Market) Events() EventNum { return m.lastEvent }
 
 // Size is the number of orders held, open or remembered.
-func (m *Market) Size() int { return m.orders.Len() }
+func (m *Market) Size() int {
+	m.release()
+	return m.orders.Len()
+}
 
 // emit appends an event for the caller to fill in before the next emit.
 func (m *Market) emit(kind EventKind) *Event {

@@ -148,12 +148,8 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			const remembered = 2000
 			d := newDriver(book.Bounds{OpenOrders: 1000, ClOrdIDs: remembered})
-			step := start(d)
-			batch := func() {
-				for range 2000 {
-					step()
-				}
-			}
+			stream := d.streams(start(d), 2000)
+			batch := func() { stream() }
 			for range 50 {
 				batch()
 			}

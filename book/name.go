@@ -14,11 +14,12 @@ type name struct {
 	retired tickNum
 	long    store.Text // the ClOrdID, if it does not fit in short
 
+	live    bool
 	refused CommandKind // with refusal, what to say again if one of those is resent
 	refusal Reason      // also why the order of this name was refused
 
 	length uint8
-	short  [45]byte // holds a UUID, and makes the name one cache line
+	short  [44]byte // holds a UUID, and makes the name one cache line
 }
 
 // nameKey is a ClOrdID with its hash.
@@ -40,24 +41,26 @@ func (r *records) clOrdID(n *name) []byte {
 	return n.short[:n.length:n.length]
 }
 
-// findName returns nil for a ClOrdID that the session has not used, or that has been forgotten.
+// findName returns nil for a ClOrdID that the session has not used, or that has been forgotten. The name is for reading.
 func (m *Market) findName(s *session, key nameKey) *name {
-	var n *name
-	ref := s.byClOrdID.Find(key.hash, func(ref store.Ref) bool {
-		n = m.names.At(ref)
-		return bytes.Equal(m.clOrdID(n), key.clOrdID)
-	})
-	if ref == 0 {
-		return nil
+	for ref := range s.byClOrdID.Matches(key.hash) {
+		switch n := m.names.Peek(ref); {
+		case !bytes.Equal(m.clOrdID(n), key.clOrdID):
+		case !n.live && len(m.forgotten) > 0:
+			m.release()
+			return m.findName(s, key)
+		default:
+			return n
+		}
 	}
-	return n
+	return nil
 }
 
 // addName records a valid ClOrdID that findName did not find.
 func (m *Market) addName(s *session, key nameKey, order store.Ref) (store.Ref, *name) {
 	ref, n := m.names.Alloc()
 	*n = name{}
-	n.order, n.hash = order, key.hash
+	n.order, n.hash, n.live = order, key.hash, true
 	if len(key.clOrdID) <= len(n.short) {
 		n.length = uint8(copy(n.short[:], key.clOrdID))
 	} else {

@@ -29,7 +29,17 @@ type order struct {
 // orderNumber counts a shard's accepted orders from 1. It is the OrderID without the shard's part.
 type orderNumber uint64
 
-func (m *Market) findOrder(number orderNumber) store.Ref { return m.byNumber.Find(uint64(number)) }
+func (m *Market) findOrder(number orderNumber) store.Ref {
+	ref := m.byNumber.Find(uint64(number))
+	if ref != 0 && len(m.forgotten) > 0 && !m.orders.Peek(ref).open() {
+		m.release()
+		return m.findOrder(number)
+	}
+	return ref
+}
+
+// touch reads both cache lines of an order.
+func (o *order) touch() uint32 { return uint32(o.number) + uint32(o.status) }
 
 func (o *order) open() bool { return o.status == StatusNew || o.status == StatusPartiallyFilled }
 

@@ -1,34 +1,34 @@
 package book
 
-import (
-	"bytes"
-	"slices"
-)
+import "slices"
 
 // registry holds the instruments or the sessions: few, named, and never dropped. The zero value is empty.
 type registry[T any] struct {
 	all    []*T     // in order of arrival, which no event or snapshot may depend on
 	names  []string // likewise
-	byName map[string]*T
+	byName map[string]int
 
-	// Commands come in bursts from one member, so the last answer usually saves the map.
-	lastName []byte
-	last     *T
+	last int // commands come in bursts from one member, so the last answer usually saves the map
 }
 
 func (r *registry[T]) find(name []byte) *T {
-	if r.last == nil || !bytes.Equal(name, r.lastName) {
-		r.lastName, r.last = append(r.lastName[:0], name...), r.byName[string(name)]
+	if r.last >= len(r.names) || r.names[r.last] != string(name) {
+		i, found := r.byName[string(name)]
+		if !found {
+			return nil
+		}
+		r.last = i
 	}
-	return r.last
+	return r.all[r.last]
 }
 
 func (r *registry[T]) add(name []byte, member *T) {
 	if r.byName == nil {
-		r.byName = map[string]*T{}
+		r.byName = map[string]int{}
 	}
 	key := string(name)
-	r.all, r.names, r.byName[key] = append(r.all, member), append(r.names, key), member
+	r.byName[key] = len(r.all)
+	r.all, r.names = append(r.all, member), append(r.names, key)
 }
 
 // where returns the members that pass a test, in order of name.
@@ -42,7 +42,7 @@ func (r *registry[T]) where(passes func(*T) bool) []*T {
 	slices.Sort(names)
 	members := make([]*T, len(names))
 	for i, name := range names {
-		members[i] = r.byName[name]
+		members[i] = r.all[r.byName[name]]
 	}
 	return members
 }

@@ -10,7 +10,9 @@ func (m *Market) report(kind EventKind, o *order) *Event {
 func (m *Market) describe(e *Event, o *order) {
 	s := m.owner(o)
 	e.Session, e.Firm = s.compID, s.firm
-	e.Symbol, e.ClOrdID, e.Memo = m.texts.Bytes(o.symbol), m.clOrdID(m.names.At(o.name)), m.texts.Bytes(o.memo)
+	e.Symbol = m.texts.Bytes(o.symbol)
+	e.ClOrdID = m.clOrdID(m.names.Peek(o.name))
+	e.Memo = m.texts.Bytes(o.memo)
 	e.OrderID, e.Status = m.orderID(o), o.status
 	e.Side, e.OrdType, e.TimeInForce = o.side, o.ordType, o.timeInForce
 	e.Price, e.Qty, e.CumQty, e.LeavesQty = o.price, o.qty, o.cumQty, o.leavesQty()
@@ -57,7 +59,7 @@ func (m *Market) reportStatus(cmd *Command, o *order) {
 	e := m.answer(StatusReported, cmd, o)
 	e.StatusReqID = cmd.StatusReqID
 	if o != nil {
-		e.Reason = m.names.At(o.name).refusal
+		e.Reason = m.names.Peek(o.name).refusal
 	} else {
 		e.Reason, e.OrderID = UnknownOrder, cmd.OrderID
 	}

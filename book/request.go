@@ -8,42 +8,41 @@ import (
 
 // request answers a NewOrder, a Cancel or a Replace. It looks for a duplicate before any other fault,
 // because refusing a resent order for another reason would leave it both rejected and live.
-func (m *Market) request(cmd *Command) {
-	s := m.session(cmd.Session)
-	key := m.key(cmd.ClOrdID)
+func (m *Market) request(cmd *Command, ids *identifiers) {
+	s, key := ids.session, nameKey{cmd.ClOrdID, ids.clOrdID}
 	used := m.findName(s, key)
 	switch {
 	case used != nil:
-		m.duplicate(s, cmd, used)
+		m.duplicate(cmd, ids, used)
 	case !validClOrdID(cmd.ClOrdID):
 		m.refuse(cmd, nil, cmp.Or(cmd.Fault, BadClOrdID))
 	case cmd.Kind == NewOrder:
 		m.newOrder(s, cmd, key)
 	default:
-		m.amend(s, cmd, key)
+		m.amend(cmd, ids)
 	}
 }
 
 // duplicate answers a request whose ClOrdID is taken, and changes nothing.
-func (m *Market) duplicate(s *session, cmd *Command, used *name) {
+func (m *Market) duplicate(cmd *Command, ids *identifiers, used *name) {
 	switch {
 	case cmd.PossResend && used.order != 0:
 		m.reportStatus(cmd, m.orderAt(used.order))
 	case cmd.Kind == NewOrder:
 		m.refuse(cmd, m.orderAt(used.order), DuplicateClOrdID)
 	case !cmd.PossResend || used.refused != cmd.Kind:
-		m.refuse(cmd, m.orderAt(m.target(s, cmd)), DuplicateClOrdID)
+		m.refuse(cmd, m.orderAt(m.target(cmd, ids)), DuplicateClOrdID)
 	case used.refusal == UnknownOrder:
 		m.refuse(cmd, nil, UnknownOrder)
 	default:
-		m.refuse(cmd, m.orderAt(m.target(s, cmd)), used.refusal)
+		m.refuse(cmd, m.orderAt(m.target(cmd, ids)), used.refusal)
 	}
 }
 
 // status answers from whichever of ClOrdID and OrderID is known. It changes nothing, so it ignores a Fault.
 func (m *Market) status(cmd *Command) {
 	s := m.session(cmd.Session)
-	ref := m.byClOrdID(s, cmd.ClOrdID)
+	ref := m.byClOrdID(s, m.key(cmd.ClOrdID))
 	if ref == 0 {
 		ref = m.byOrderID(s, cmd.OrderID)
 	}
@@ -51,15 +50,15 @@ func (m *Market) status(cmd *Command) {
 }
 
 // target returns the order that a Cancel or a Replace is for, or zero.
-func (m *Market) target(s *session, cmd *Command) store.Ref {
+func (m *Market) target(cmd *Command, ids *identifiers) store.Ref {
 	if len(cmd.OrigClOrdID) == 0 {
-		return m.byOrderID(s, cmd.OrderID)
+		return m.byOrderID(ids.session, cmd.OrderID)
 	}
-	return m.byClOrdID(s, cmd.OrigClOrdID)
+	return m.byClOrdID(ids.session, nameKey{cmd.OrigClOrdID, ids.origClOrdID})
 }
 
-func (m *Market) byClOrdID(s *session, clOrdID []byte) store.Ref {
-	if n := m.findName(s, m.key(clOrdID)); n != nil {
+func (m *Market) byClOrdID(s *session, key nameKey) store.Ref {
+	if n := m.findName(s, key); n != nil {
 		return n.order
 	}
 	return 0

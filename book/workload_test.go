@@ -8,17 +8,23 @@ import (
 	"fixvenue/book"
 )
 
-// driver feeds a market from four sessions without allocating, so that only the book is measured.
+// driver feeds a market from four sessions without allocating.
 type driver struct {
 	market   *book.Market
 	cmd      book.Command
 	events   []book.Event
-	id, orig [16]byte
+	id, orig [idLength]byte
 	count    uint32                    // of requests
 	sent     [len(loadSessions)]uint32 // requests by session, which number its ClOrdIDs
 	member   int
 	scatter  bool // make ClOrdIDs that have no order, as UUIDs have none
+
+	// Commands wait here for stream, if there is room.
+	held    []book.Command
+	heldIDs [][2][idLength]byte
 }
+
+const idLength = 16
 
 var (
 	loadSessions = [...][]byte{[]byte("LOAD1"), []byte("LOAD2"), []byte("LOAD3"), []byte("LOAD4")}
@@ -39,12 +45,30 @@ func (d *driver) send(kind book.CommandKind) uint32 {
 	d.sent[d.member]++
 	d.cmd.Kind, d.cmd.Session = kind, loadSessions[d.member]
 	d.spell(&d.id, d.sent[d.member])
-	d.events = d.market.Apply(&d.cmd, d.events[:0])
+	if i := len(d.held); i < cap(d.held) {
+		d.held, d.heldIDs[i] = append(d.held, d.cmd), [2][idLength]byte{d.id, d.orig}
+		d.held[i].ClOrdID, d.held[i].OrigClOrdID = d.heldIDs[i][0][:], d.heldIDs[i][1][:len(d.cmd.OrigClOrdID)]
+	} else {
+		d.events = d.market.Apply(&d.cmd, d.events[:0])
+	}
 	return d.sent[d.member]
 }
 
+// streams turns a flow into one that takes so many steps at a time, as an engine does, and says how long the book took.
+func (d *driver) streams(step func(), length int) func() time.Duration {
+	d.held, d.heldIDs = make([]book.Command, 0, length), make([][2][idLength]byte, length)
+	return func() time.Duration {
+		for d.held = d.held[:0]; len(d.held) < length; {
+			step()
+		}
+		start := time.Now()
+		d.market.StreamAll(d.held, func([]book.Event) {})
+		return time.Since(start)
+	}
+}
+
 // spell writes a count in octal, which is quicker than decimal and no kinder to the book.
-func (d *driver) spell(id *[16]byte, count uint32) {
+func (d *driver) spell(id *[idLength]byte, count uint32) {
 	if d.scatter {
 		count *= 0x9e3779b1
 		binary.BigEndian.PutUint32(id[:], count)

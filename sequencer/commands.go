@@ -29,7 +29,8 @@ type Sender struct {
 // maxLead is how far past the last tick a gateway can move the market's clock.
 const maxLead = book.Time(2 * time.Second)
 
-// Read calls apply for each command of the next record that counts. The command is valid only during the call.
+// Read calls apply for each command of the next record that counts. The command is valid only during the call,
+// and a copy of it as long as the record.
 func (r *CommandReader) Read(rec Record, apply func(*book.Command)) error {
 	batch, ok, err := r.Admit(rec)
 	if !ok {

@@ -37,16 +37,26 @@ func (e *Engine) match(ctx context.Context) error {
 			stopped = e.encode(ctx, &events[i], number)
 		}
 	}
-	apply := func(cmd *book.Command) {
-		if stopped == nil {
-			e.apply(cmd, take)
+	gathered := make([]book.Command, 0, book.ReadAhead)
+	apply := func() {
+		if stopped == nil && len(gathered) > 0 {
+			e.apply(gathered, take)
+		}
+		clear(gathered)
+		gathered = gathered[:0]
+	}
+	gather := func(cmd *book.Command) {
+		if gathered = append(gathered, *cmd); len(gathered) == book.ReadAhead || cmd.Kind == book.Probe {
+			apply()
 		}
 	}
 	return sequencer.Follow(ctx, e.Log, e.stream(sequencer.Commands), e.commands.Next, sequencer.Forever, func(rec sequencer.Record) error {
 		e.turn <- struct{}{}
 		defer func() { <-e.turn }()
 		lastTick := e.commands.LastTick
-		if err := cmp.Or(e.commands.Read(rec, apply), stopped); err != nil {
+		err := e.commands.Read(rec, gather)
+		apply()
+		if err := cmp.Or(err, stopped); err != nil {
 			return err
 		}
 		if err := e.handOver(ctx, e.market.Events()); err != nil {
@@ -66,11 +76,12 @@ func (e *Engine) match(ctx context.Context) error {
 	})
 }
 
-func (e *Engine) apply(cmd *book.Command, take func([]book.Event)) {
+// apply runs commands, of which only the last may be a Probe.
+func (e *Engine) apply(cmds []book.Command, take func([]book.Event)) {
 	before := e.market.Events()
-	e.market.Stream(cmd, take)
-	e.unsaved += 1 + int(e.market.Events()-before)/eventsPerCommand
-	switch {
+	e.market.StreamAll(cmds, take)
+	e.unsaved += len(cmds) + (int(e.market.Events()-before)-len(cmds))/eventsPerCommand
+	switch cmd := &cmds[len(cmds)-1]; {
 	case cmd.Kind != book.Probe:
 	case len(cmd.Memo) > 0:
 		e.noteNews(cmd.Memo)

@@ -9,7 +9,7 @@ import (
 // Hasher makes the hashes for an Index. It is seeded at random, so that no member can choose keys that collide;
 // the seed decides where an entry lies and nothing else.
 //
-// Most keys count upwards. Those that differ only in their last four bits form a run and get neighbouring hashes,
+// Most keys count upwards. Those that differ only at their very end form a run and get neighbouring hashes,
 // so that they are read from memory together.
 type Hasher struct {
 	textSeed   maphash.Seed
@@ -27,7 +27,7 @@ func (h *Hasher) Text(b []byte) uint32 {
 		return 0
 	}
 	last := len(b) - 1
-	return h.Number(maphash.Bytes(h.textSeed, b[:last])<<8 | uint64(b[last]))
+	return uint32(maphash.Bytes(h.textSeed, b[:last])) + uint32(b[last])
 }
 
 // Number hashes a number.

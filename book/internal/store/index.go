@@ -1,6 +1,9 @@
 package store
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // Index finds records by a hash of their key. Both stay in the record. The zero value is empty.
 //
@@ -11,24 +14,25 @@ type Index struct {
 	depth     uint8
 }
 
-// Find returns the record with this hash that is accepts, or zero.
-func (x *Index) Find(hash uint32, is func(Ref) bool) Ref {
-	if x.directory == nil {
-		return 0
-	}
-	seg := x.segment(hash)
-	for i := range uint32(len(seg.buckets)) {
-		b := seg.bucket(hash + i*stride)
-		for m := b.match(tagOf(hash)); m != 0; m = m.rest() {
-			if ref := b.refs[m.first()]; is(ref) {
-				return ref
+// Matches yields the records that may have a hash. There is seldom one that does not.
+func (x *Index) Matches(hash uint32) iter.Seq[Ref] {
+	return func(yield func(Ref) bool) {
+		if x.directory == nil {
+			return
+		}
+		seg := x.segment(hash)
+		for at, left := hash, len(seg.buckets); left > 0; at, left = at+stride, left-1 {
+			b := seg.bucket(at)
+			for m := b.match(tagOf(hash)); m != 0; m = m.rest() {
+				if !yield(b.refs[m.first()]) {
+					return
+				}
+			}
+			if b.tags < passedOnce {
+				return
 			}
 		}
-		if b.tags < passedOnce {
-			break
-		}
 	}
-	return 0
 }
 
 // Add enters a record. It calls hashOf, for this record among others, only when the index has to grow.
@@ -38,7 +42,7 @@ func (x *Index) Add(hash uint32, ref Ref, hashOf func(Ref) uint32) {
 	}
 	seg := x.segment(hash)
 	seg.add(hash, ref)
-	if seg.used > len(seg.buckets)*bucketLoad {
+	if 2*seg.used > len(seg.buckets)*pairLoad {
 		x.grow(seg, hash, hashOf)
 	}
 }
@@ -46,8 +50,32 @@ func (x *Index) Add(hash uint32, ref Ref, hashOf func(Ref) uint32) {
 // Remove takes out a record that was added.
 func (x *Index) Remove(hash uint32, ref Ref) { x.segment(hash).remove(hash, ref) }
 
-// Touch reads what Remove will first, to bring it into the cache. The index must not be empty.
-func (x *Index) Touch(hash uint32) uint32 { return uint32(x.segment(hash).bucket(hash).tags) }
+// Spot is where an Index will look for a hash. It is for reading ahead, and may be out of date after an Add.
+type Spot struct {
+	bucket *bucket
+	hash   uint32
+}
+
+var noBucket bucket
+
+// Spot finds a hash's place without reading it.
+func (x *Index) Spot(hash uint32) Spot {
+	if x.directory == nil {
+		return Spot{&noBucket, hash}
+	}
+	return Spot{x.segment(hash).bucket(hash), hash}
+}
+
+// Touch reads the spot, to bring it into the cache.
+func (s Spot) Touch() uint32 { return uint32(s.bucket.tags) }
+
+// Guess returns the first of the Matches if it is at the spot, or zero, and reads no record.
+func (s Spot) Guess() Ref {
+	if m := s.bucket.match(tagOf(s.hash)); m != 0 {
+		return s.bucket.refs[m.first()]
+	}
+	return 0
+}
 
 func (x *Index) segment(hash uint32) *segment { return x.directory[x.position(hash)] }
 

@@ -2,13 +2,11 @@ package store
 
 // Numbers finds records by a number that counts upwards. Neighbours share a block, so that few need the Index.
 type Numbers struct {
-	hasher Hasher
-	index  Index
-	blocks Slab[block]
-	newest *block
-
-	// Removals wait here, so that their cache misses can overlap.
-	leaving []uint64
+	hasher  Hasher
+	index   Index
+	blocks  Slab[block]
+	newest  *block
+	touched uint32 // keeps the compiler from dropping reads that are made for the cache
 }
 
 type block struct {
@@ -24,7 +22,6 @@ func NewNumbers() Numbers { return Numbers{hasher: NewHasher()} }
 
 // Find returns the record with a number, or zero.
 func (x *Numbers) Find(number uint64) Ref {
-	x.flush()
 	if ref := x.find(number / blockLength); ref != 0 {
 		return x.blocks.At(ref).refs[number%blockLength]
 	}
@@ -40,29 +37,48 @@ func (x *Numbers) Add(number uint64, ref Ref) {
 	x.newest.used++
 }
 
-// Remove takes out a number that was added. It may not be added again.
-func (x *Numbers) Remove(number uint64) {
-	if x.leaving = append(x.leaving, number); len(x.leaving) == blockLength {
-		x.flush()
+// Remove takes out at most Batch numbers that were added. They may not be added again.
+func (x *Numbers) Remove(numbers ...uint64) {
+	var (
+		spots  [Batch]Spot
+		blocks [Batch]*block
+		sum    uint32
+	)
+	for i, number := range numbers {
+		spots[i] = x.index.Spot(x.hasher.Number(number / blockLength))
 	}
-}
-
-func (x *Numbers) flush() {
-	for _, number := range x.leaving {
-		ref := x.find(number / blockLength)
-		b := x.blocks.At(ref)
+	for _, spot := range spots[:len(numbers)] {
+		sum += spot.Touch()
+	}
+	for i, spot := range spots[:len(numbers)] {
+		blocks[i] = x.blocks.At(spot.Guess())
+	}
+	for i, number := range numbers {
+		sum += uint32(blocks[i].key) + uint32(blocks[i].refs[number%blockLength])
+	}
+	x.touched = sum
+	for i, number := range numbers {
+		b, key := blocks[i], number/blockLength
+		if b.key != key || b.used == 0 {
+			b = x.blocks.At(x.find(key))
+		}
 		b.refs[number%blockLength] = 0
 		if b.used--; b.used == 0 {
-			x.index.Remove(x.hasher.Number(b.key), ref)
+			ref := x.find(key)
+			x.index.Remove(spots[i].hash, ref)
 			x.blocks.Free(ref)
 			x.newest = nil
 		}
 	}
-	x.leaving = x.leaving[:0]
 }
 
 func (x *Numbers) find(key uint64) Ref {
-	return x.index.Find(x.hasher.Number(key), func(ref Ref) bool { return x.blocks.At(ref).key == key })
+	for ref := range x.index.Matches(x.hasher.Number(key)) {
+		if x.blocks.Peek(ref).key == key {
+			return ref
+		}
+	}
+	return 0
 }
 
 // block finds a block or makes it.

@@ -5,18 +5,25 @@ package store
 
 import "slices"
 
+// Batch is how many records are worth reading together. A read that misses the cache takes as long as a whole command,
+// but the processor waits for many at once if they are close together in the code. So a batch has one loop to work out
+// its addresses, and another that does nothing but read them.
+const Batch = 128
+
 // pages is a table of pages that are copied on first use after a freeze.
 type pages[P any] struct {
 	all   []*P
 	owned []*P // nil where a frozen copy shares the page
 }
 
+const noPage = "store: a page is missing"
+
 func (p *pages[P]) grow() {
 	page := new(P)
 	p.all, p.owned = append(p.all, page), append(p.owned, page)
 }
 
-// own replaces a shared page with a copy. Readers call it too, so that an address stays good until the next freeze.
+// own replaces a shared page with a copy.
 func (p *pages[P]) own(i uint32) *P {
 	page := new(P)
 	*page = *p.all[i]
@@ -27,7 +34,8 @@ func (p *pages[P]) own(i uint32) *P {
 // freeze returns a table for reading only, which later writes to p do not reach.
 func (p *pages[P]) freeze() pages[P] {
 	clear(p.owned)
-	return pages[P]{owned: slices.Clone(p.all)}
+	all := slices.Clone(p.all)
+	return pages[P]{all, all}
 }
 
 // pop takes the most recently freed place, which is the likeliest to be in the cache.

@@ -22,7 +22,7 @@ type slots uint64
 
 const (
 	bucketSlots = 6
-	bucketLoad  = 4 // the most records per bucket, on average
+	pairLoad    = 5 // the most records in two buckets, on average; any more and probes often go on to another
 	maxBuckets  = 512
 
 	// A probe steps over a whole run, whose buckets fill up together.

@@ -12,17 +12,25 @@ type Ref uint32
 
 const slabPage = 256
 
+// Reserve makes the zero Ref readable: it gives a record that nothing uses.
+func (s *Slab[T]) Reserve() { s.pages.grow() }
+
 // At returns a record. The address is good until the next Freeze.
 func (s *Slab[T]) At(r Ref) *T {
-	page := s.pages.owned[r/slabPage]
-	if page == nil {
-		page = s.pages.own(uint32(r / slabPage))
+	// Two returns spare the compiler's own check for nil, which would read the page's first cache line.
+	if page := s.pages.owned[r/slabPage]; page != nil {
+		return &page[r%slabPage]
 	}
-	return &page[r%slabPage]
+	return &s.pages.own(uint32(r / slabPage))[r%slabPage]
 }
 
-// Peek reads a record of a slab that is not frozen, and spares its page the copy that At may make.
-func (s *Slab[T]) Peek(r Ref) *T { return &s.pages.all[r/slabPage][r%slabPage] }
+// Peek returns a record for reading only, and spares its page the copy that At may make. It may not show later changes.
+func (s *Slab[T]) Peek(r Ref) *T {
+	if page := s.pages.all[r/slabPage]; page != nil {
+		return &page[r%slabPage]
+	}
+	panic(noPage)
+}
 
 // Alloc returns a place for a record. It may hold an old one, so the caller sets every field.
 func (s *Slab[T]) Alloc() (Ref, *T) {

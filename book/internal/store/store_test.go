@@ -22,8 +22,8 @@ func TestIndexFindsWhatItHoldsThroughGrowthAndChurn(t *testing.T) {
 			rng := rand.New(rand.NewPCG(1, 2))
 			for range 200_000 {
 				r := store.Ref(1 + rng.IntN(len(held)-1))
-				if found := index.Find(hash(r), func(other store.Ref) bool { return other == r }); (found == r) != held[r] {
-					t.Fatalf("Find(%d) = %d, and held is %t", r, found, held[r])
+				if found := slices.Collect(index.Matches(hash(r))); slices.Contains(found, r) != held[r] {
+					t.Fatalf("the matches of %d are %d, and held is %t", r, found, held[r])
 				}
 				if held[r] = !held[r]; held[r] {
 					index.Add(hash(r), r, hash)

@@ -49,14 +49,21 @@ func (t *Texts) Free(text Text) {
 func (t *Texts) Freeze() Texts { return Texts{pages: t.pages.freeze()} }
 
 func (t *Texts) read(text Text) []byte {
-	run := t.from(text)
-	end := lengthSize + binary.LittleEndian.Uint16(run)
-	return run[lengthSize:end:end]
+	page, start := t.pages.all[text/pageCells], uint(text%pageCells*cellSize)+lengthSize
+	if page == nil { // see Slab.At
+		panic(noPage)
+	}
+	end := start + uint(binary.LittleEndian.Uint16(page[start-lengthSize:]))
+	return page[start:end:end]
 }
 
 func (t *Texts) write(b []byte) Text {
 	text := t.alloc(cellsFor(b))
-	run := t.from(text)
+	page := t.pages.owned[text/pageCells]
+	if page == nil {
+		page = t.pages.own(uint32(text / pageCells))
+	}
+	run := page[text%pageCells*cellSize:]
 	binary.LittleEndian.PutUint16(run, uint16(len(b)))
 	copy(run[lengthSize:], b)
 	return text
@@ -77,15 +84,6 @@ func (t *Texts) alloc(cells Text) Text {
 	}
 	t.next += cells
 	return t.next - cells
-}
-
-// from returns the rest of a page from a cell on.
-func (t *Texts) from(text Text) []byte {
-	page := t.pages.owned[text/pageCells]
-	if page == nil {
-		page = t.pages.own(uint32(text / pageCells))
-	}
-	return page[text%pageCells*cellSize:]
 }
 
 func cellsFor(b []byte) Text { return Text(lengthSize+len(b)+cellSize-1) / cellSize }
