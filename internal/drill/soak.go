@@ -41,17 +41,19 @@ var mishaps = [][]step{
 	{killAll(etcd), trade, outlastLease, restore(etcd)},
 }
 
-// fillPatience allows for a venue that takes 2,000 requests a second.
-const fillPatience = 10 * time.Minute
+// fillPatience allows for a venue that takes 1,000 requests a second.
+const fillPatience = 15 * time.Minute
 
 // fillBooks has each session use more ClOrdIDs than the books will remember. Until then a sound engine grows, and would
 // hide a leak. None of this trading is kept for the checker.
 func fillBooks(ctx context.Context, r *run) error {
-	const window = 500
+	// A wider window would send more late cancels than the soak does, and leave fewer orders to be remembered.
+	const window = 48
 	each := r.venue.Shards * book.MaxRememberedClOrdIDs * 9 / 8 // a query uses none
 	configs, prefix := r.cluster.Traders(r.Seed, time.Minute), newPrefix()
 	for i := range configs {
-		configs[i].Run, configs[i].Window, configs[i].Expected = prefix, window, each+each/10
+		c := &configs[i]
+		c.Run, c.Varied, c.Window, c.Expected = prefix, true, window, each+each/10
 	}
 	r.say("  sending %s requests, so that the books remember all the ClOrdIDs that they ever will", report.Count(each*len(configs)))
 	crowd := trader.Gather(ctx, configs...)
