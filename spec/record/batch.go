@@ -82,7 +82,7 @@ func DecodeBatch(data []byte) (Batch, error) {
 }
 
 // Next removes the first item and returns it.
-func (items *Items) Next() ([]byte, error) { return cut(items, itemsField) }
+func (items *Items) Next() ([]byte, error) { return cut((*[]byte)(items), itemsField) }
 
 // SessionOf returns the session of an encoded command, event or section, without decoding the rest.
 func SessionOf(item []byte) []byte {

@@ -53,7 +53,7 @@ func AppendEntry(dst Entries, e *Entry) Entries {
 
 // Next removes the first entry and returns it.
 func (entries *Entries) Next() (Entry, error) {
-	item, err := cut(entries, entriesField)
+	item, err := cut((*[]byte)(entries), entriesField)
 	if err != nil {
 		return Entry{}, err
 	}

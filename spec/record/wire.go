@@ -1,6 +1,7 @@
 package record
 
 import (
+	"encoding/binary"
 	"errors"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -54,8 +55,9 @@ func (f *fields) fail() bool {
 	return false
 }
 
-// cut removes the first element from a run of the repeated field num, and returns it.
-func cut[Run ~[]byte](run *Run, num protowire.Number) ([]byte, error) {
+// cut removes the first element from a run of the repeated field num, and returns it. Were it generic, every run
+// that a caller steps through would move to the heap.
+func cut(run *[]byte, num protowire.Number) ([]byte, error) {
 	f := fields{rest: *run}
 	if !f.next() || f.num != num {
 		return nil, ErrMalformed
@@ -76,11 +78,17 @@ func putTag(dst []byte, num protowire.Number, typ protowire.Type) []byte {
 	return append(dst, byte(num)<<3|byte(typ)|0x80, byte(num>>4))
 }
 
+// putInt and putBytes are small enough to be inlined, so a field that is absent, as most are, costs no call.
 func putInt[T integer](dst []byte, num protowire.Number, v T) []byte {
 	if v == 0 {
 		return dst
 	}
-	return protowire.AppendVarint(putTag(dst, num, protowire.VarintType), uint64(v))
+	return putVarint(dst, num, uint64(v))
+}
+
+//go:noinline
+func putVarint(dst []byte, num protowire.Number, v uint64) []byte {
+	return binary.AppendUvarint(putTag(dst, num, protowire.VarintType), v)
 }
 
 func putFixed[T integer](dst []byte, num protowire.Number, v T) []byte {
@@ -91,14 +99,19 @@ func putBool(dst []byte, num protowire.Number, v bool) []byte {
 	if !v {
 		return dst
 	}
-	return putInt(dst, num, 1)
+	return putVarint(dst, num, 1)
 }
 
 func putBytes(dst []byte, num protowire.Number, v []byte) []byte {
 	if len(v) == 0 {
 		return dst
 	}
-	return protowire.AppendBytes(putTag(dst, num, protowire.BytesType), v)
+	return putDelimited(dst, num, v)
+}
+
+//go:noinline
+func putDelimited(dst []byte, num protowire.Number, v []byte) []byte {
+	return append(binary.AppendUvarint(putTag(dst, num, protowire.BytesType), uint64(len(v))), v...)
 }
 
 // begin opens a nested message, and returns where its content starts. Its length always takes three bytes,
