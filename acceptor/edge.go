@@ -12,7 +12,6 @@ import (
 	"fixvenue/internal/wake"
 	"fixvenue/session"
 	"fixvenue/spec/fix"
-	"fixvenue/spec/record"
 )
 
 // edge is the connection as QuickFIX/Go sees it. Each message is framed, checked and decoded here, and queued for
@@ -27,6 +26,7 @@ type edge struct {
 	queue         [queueLength + 1]*input // one more for the input that the intake is working on
 	pushed, taken atomic.Uint64
 	roomy         wake.Signal
+	burst         burst
 
 	digests []byte
 	unread  []byte    // the part of digests that QuickFIX/Go has yet to read
@@ -64,7 +64,7 @@ func (e *edge) Read(p []byte) (int, error) {
 		if e.err != nil {
 			return 0, e.err
 		}
-		e.digests = e.digests[:0]
+		e.digests, e.burst.first = e.digests[:0], nil
 		e.err = e.gather()
 		e.unread = e.digests
 	}
@@ -159,17 +159,20 @@ func (e *edge) slot(frame []byte) *input {
 
 // push queues an input. Even one that is no message gets a digest, so that the intake meets them all in order.
 func (e *edge) push(in *input) {
-	if in.kind == record.Received && in.fatal == "" {
+	pushed := e.pushed.Load()
+	switch {
+	case e.burst.join(in, pushed+1):
+	case in.sound():
 		e.digests = in.msg.AppendDigest(e.digests)
-	} else {
+	default:
 		e.digests = append(e.digests, blank...)
 	}
 	copy(e.digests[len(e.digests)-4:], e.ticket[:])
-	e.queue[e.pushed.Load()%uint64(len(e.queue))] = in
+	e.queue[pushed%uint64(len(e.queue))] = in
 	e.pushed.Add(1)
 }
 
-// pop returns the input whose digest QuickFIX/Go is about to handle. It is valid until the next pop.
+// pop returns the next input to be handled. It is valid until the next pop.
 func (e *edge) pop() *input {
 	taken := e.taken.Load()
 	if taken > 0 {

@@ -50,7 +50,7 @@ func (a application) FromAdmin(msg *quickfix.Message, _ quickfix.SessionID) quic
 
 func (a application) FromApp(msg *quickfix.Message, _ quickfix.SessionID) quickfix.MessageRejectError {
 	if t := a.current.Load().intake; t.find(msg) {
-		return t.application()
+		return t.takeBurst()
 	}
 	return nil
 }

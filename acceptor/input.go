@@ -17,6 +17,7 @@ type input struct {
 	raw             []byte
 	msg             fix.Message // if Received
 	fatal           string      // why the connection must end with it
+	followers       int         // in its burst
 }
 
 // inputs is shared by all connections, so that memory and cache follow the traffic and not the number of members.
@@ -24,7 +25,7 @@ var inputs = sync.Pool{New: func() any { return new(input) }}
 
 // set makes the input a copy of frame, garbled until it is decoded.
 func (in *input) set(frame []byte, at book.Time) {
-	in.raw, in.waiting = append(in.raw[:0], frame...), at
+	in.raw, in.waiting, in.followers = append(in.raw[:0], frame...), at, 0
 	in.kind, in.Inbound, in.fatal = record.Garbled, session.Inbound{Time: at, Data: in.Data[:0]}, ""
 }
 
@@ -43,5 +44,8 @@ func (in *input) masked() session.Inbound {
 	}
 	return in.Inbound
 }
+
+// sound reports whether the input is a message that QuickFIX/Go may be shown.
+func (in *input) sound() bool { return in.kind == record.Received && in.fatal == "" }
 
 func (in *input) is(msgType string) bool { return string(in.msg.MsgType) == msgType }

@@ -8,7 +8,6 @@ import (
 
 	"fixvenue/config"
 	"fixvenue/spec/fix"
-	"fixvenue/spec/record"
 )
 
 // intake pairs each digest that QuickFIX/Go handles with the message behind it, and journals what comes of it.
@@ -23,6 +22,7 @@ type intake struct {
 	current    *input
 	digest     *byte // the first byte of current's digest, which identifies it
 	journalled bool  // current is in the journal
+	followers  int   // inputs still to come that the digest stands for
 
 	second    int64 // of the last look at the schedule
 	wasClosed bool
@@ -41,8 +41,18 @@ func newIntake(l *link) *intake {
 // arrive is told of each digest before QuickFIX/Go looks at it.
 func (t *intake) arrive(digest []byte) {
 	t.journal()
+	for ; t.followers > 0; t.followers-- {
+		t.link.edge.pop() // QuickFIX/Go turned the first of their burst down, which has ended the line
+	}
+	t.digest = &digest[0]
+	t.advance()
+	t.followers = t.current.followers
+}
+
+// advance moves on from an input that is in the journal.
+func (t *intake) advance() {
 	in := t.link.edge.pop()
-	t.current, t.digest, t.journalled = in, &digest[0], in.kind == 0
+	t.current, t.journalled = in, in.kind == 0
 	if t.gap.ahead != nil && !t.gap.open(t.nextIn) {
 		t.gap = gap{}
 	}
@@ -54,7 +64,7 @@ func (t *intake) arrive(digest []byte) {
 		return // what happens to it next decides its entry
 	}
 	t.journal()
-	if in.fatal == "" && in.kind == record.Received {
+	if in.sound() {
 		in.fatal = t.screen(in)
 	}
 	if in.fatal != "" {

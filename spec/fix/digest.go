@@ -1,5 +1,7 @@
 package fix
 
+import "bytes"
+
 // digestField is a field that QuickFIX/Go's session code reads.
 type digestField struct {
 	tag    int
@@ -27,6 +29,15 @@ func (m *Message) AppendDigest(dst []byte) []byte {
 		dst = m.appendDigestFields(dst, digestBody)
 	}
 	return append(at.setLength(dst), "10=000\x01"...)
+}
+
+// SentWith reports whether two requests have the same BeginString and CompIDs, and were sent in the same second.
+// A leap second does not count, since QuickFIX/Go rejects each message that has one, and carries on.
+func (m *Message) SentWith(other *Message) bool {
+	second := m.text(tagSendingTime)[:secondsLength]
+	return bytes.HasPrefix(other.text(tagSendingTime), second) && !bytes.HasSuffix(second, []byte("60")) &&
+		bytes.Equal(m.BeginString, other.BeginString) &&
+		bytes.Equal(m.SenderCompID, other.SenderCompID) && bytes.Equal(m.TargetCompID, other.TargetCompID)
 }
 
 func (m *Message) appendDigestFields(dst []byte, fields []digestField) []byte {
