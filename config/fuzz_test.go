@@ -159,10 +159,10 @@ func FuzzSchedule(f *testing.F) {
 			return
 		}
 		since := func(clock string) time.Duration {
-			var h, m, sec time.Duration
+			var h, m, sec int
 			_, _ = fmt.Sscanf(clock, "%d:%d:%d", &h, &m, &sec) // the seconds may be left out
 			nowH, nowM, nowSec := now.Clock()
-			return (time.Duration(nowH*3600+nowM*60+nowSec)*time.Second - h*time.Hour - m*time.Minute - sec*time.Second + day) % day
+			return (time.Duration((nowH-h)*3600+(nowM-m)*60+nowSec-sec)*time.Second + day) % day
 		}
 		calendar := s.At(now)
 		shifted := now.Add(calendar.DayShift)

@@ -6,20 +6,14 @@ import (
 	"path/filepath"
 	"testing"
 
+	"fixvenue/internal/must"
 	"fixvenue/internal/testcert"
 )
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
 func TestTLS(t *testing.T) {
 	dir := t.TempDir()
-	ca := must(testcert.New(dir))
-	own, other := must(ca.Server()), must(ca.Client("b1"))
+	ca := must.Get(testcert.New(dir))
+	own, other := must.Get(ca.Server()), must.Get(ca.Client("b1"))
 	file, caFile := filepath.Join(dir, "v.yaml"), filepath.Base(ca.CertFile)
 	pair := fmt.Sprintf("cert_file: %s, key_file: %s", filepath.Base(own.CertFile), own.KeyFile)
 	t.Setenv("TEST_SECRET", "hunter2")

@@ -182,6 +182,8 @@ func listAndAmend(r *rig) {
 	r.expect("GET /instruments", 200, `{"symbol":"NVDA","tick":"0.05","lot":"1","shard":1,"collar":"2.5%","auto_halt":{"move":"10%","within":"5m0s","for":"1m0s"},"state":"open"}`)
 	alice.Send("35=D 11=b 55=NVDA 54=1 38=101 44=1")
 	alice.Expect("150=0")
+	r.expect(`PATCH /instruments/NVDA {"terms": {"auto_halt": {"for": ""}}}`, 200)
+	r.expect("GET /instruments", 200, `"auto_halt":{"move":"10%","within":"5m0s"}`)
 	r.expect(`PATCH /instruments/NVDA {"terms": {"auto_halt": {"move": ""}}}`, 200)
 	r.expect("GET /instruments", 200, `"collar":"2.5%","state"`)
 	r.expect(`PATCH /instruments/NVDA {"terms": {"shard": 0}}`, 400, "cannot change")

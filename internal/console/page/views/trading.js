@@ -34,13 +34,13 @@ const ruleFields = i => [
   { name: 'for', label: 'Halt for', value: i.auto_halt?.for, placeholder: 'Until resumed' },
 ];
 
-// auto_halt is one key, so a change to any part of it sends it whole.
+// The venue changes the keys under auto_halt one by one, so one that is cleared has to be sent, as ''.
 function terms(fields, values) {
-  const parts = ['move', 'within', 'for'];
-  const changed = changes(fields, values);
-  const terms = Object.fromEntries(Object.entries(changed).filter(([name]) => !parts.includes(name)));
-  const given = parts.map(name => [name, values[name].trim()]).filter(([, value]) => value);
-  if (parts.some(name => name in changed)) terms.auto_halt = given.length > 0 ? Object.fromEntries(given) : '';
+  const terms = {};
+  for (const [name, value] of Object.entries(changes(fields, values))) {
+    if (['move', 'within', 'for'].includes(name)) terms.auto_halt = { ...terms.auto_halt, [name]: value };
+    else terms[name] = value;
+  }
   return { terms, reason: values.reason };
 }
 
