@@ -14,20 +14,25 @@ func (k *Keeper) uptime() time.Duration { return time.Since(k.started) + 1 }
 func (k *Keeper) sequence(shard int, commands record.Items) {
 	if owed := &k.feeds[shard].owed; owed.Load() == 0 {
 		owed.Store(int64(k.uptime()))
+		k.trading.Store(true)
 	}
 	k.sequencers[shard].Submit(commands)
 }
 
-// flushing notices a disk that hangs, since appends to it still succeed.
+// flushing notices a disk that hangs, since appends to it still succeed. While nobody trades, it looks only once a
+// second. It also paces an idle journal.
 func (k *Keeper) flushing(ctx context.Context) error {
-	for {
-		if err := k.Log.Flush(ctx); err != nil {
-			return err
+	for look := time.Duration(0); ; look += followEvery {
+		if k.trading.Swap(false) || look%time.Second == 0 {
+			if err := k.Log.Flush(ctx); err != nil {
+				return err
+			}
 		}
 		k.flushed.Store(int64(k.uptime()))
 		if err := wake.AtNext(ctx, followEvery); err != nil {
 			return err
 		}
+		k.due.Send()
 	}
 }
 

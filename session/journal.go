@@ -20,8 +20,6 @@ const (
 
 // journal keeps one batch in flight, made of a section from each session that has something to add.
 func (k *Keeper) journal(ctx context.Context) error {
-	idle := time.NewTicker(followEvery)
-	defer idle.Stop()
 	var (
 		items    record.Items
 		sessions []*Session
@@ -39,7 +37,7 @@ func (k *Keeper) journal(ctx context.Context) error {
 			case <-ctx.Done():
 				err = ctx.Err()
 			case <-k.work:
-			case <-idle.C:
+			case <-k.due:
 				if offset == k.ledger.Next {
 					err = k.catchUp(ctx)
 				}

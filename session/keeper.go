@@ -30,13 +30,14 @@ type Keeper struct {
 	feeds          []*feed
 	asked          []config.Instrument            // under mu: those that List has submitted
 	routes         atomic.Pointer[map[string]int] // symbol to shard
-	work           wake.Signal
-	unsaved        atomic.Int64 // the cost of replaying what came after the last checkpoint
+	work, due      wake.Signal                    // the journal has something to write; it is time to read what others have
+	unsaved        atomic.Int64                   // the cost of replaying what came after the last checkpoint
 	saves          chan *checkpoint
 	savedSize      atomic.Int64
 	meters         meters
 	started        time.Time
 	alive, flushed atomic.Int64 // the uptime when the journal last answered, and was last flushed
+	trading        atomic.Bool  // a command has been sequenced since that flush
 
 	mu      sync.Mutex
 	changed sync.Cond // a batch has been committed, or a takeover has ended
@@ -73,6 +74,7 @@ func Open(ctx context.Context, opts Options) (*Keeper, error) {
 		Options:  opts,
 		appender: sequencer.NewAppender(opts.Log, journalStream),
 		work:     wake.New(),
+		due:      wake.New(),
 		saves:    make(chan *checkpoint, 1),
 		ledger:   ledger{Accounts: map[string]*account{}},
 		owned:    map[string]*Session{},

@@ -44,13 +44,9 @@ func (b *board) clone() board {
 // Market returns a copy of what this gateway has read so far.
 func (k *Keeper) Market() Market {
 	var m Market
-	for shard, f := range k.feeds {
+	k.eachInstrument(func(in *Instrument) { m.Instruments = append(m.Instruments, *in) })
+	for _, f := range k.feeds {
 		f.mu.Lock()
-		for _, in := range f.Instruments {
-			if k.ShardOf([]byte(in.Symbol)) == shard {
-				m.Instruments = append(m.Instruments, in)
-			}
-		}
 		m.States = append(m.States, f.State)
 		m.KilledSessions, m.KilledFirms = append(m.KilledSessions, f.KilledSessions...), append(m.KilledFirms, f.KilledFirms...)
 		f.mu.Unlock()
@@ -59,6 +55,35 @@ func (k *Keeper) Market() Market {
 	m.KilledSessions = slices.Compact(slices.Sorted(slices.Values(m.KilledSessions)))
 	m.KilledFirms = slices.Compact(slices.Sorted(slices.Values(m.KilledFirms)))
 	return m
+}
+
+// Census is how many instruments are in each state.
+type Census struct {
+	Counts [book.Closed + 1]int
+	Halted string // one of those that are
+}
+
+// Census is Market for a caller that asks often.
+func (k *Keeper) Census() (c Census) {
+	k.eachInstrument(func(in *Instrument) {
+		if c.Counts[in.State]++; in.State == book.Halted {
+			c.Halted = in.Symbol
+		}
+	})
+	return c
+}
+
+func (k *Keeper) eachInstrument(visit func(*Instrument)) {
+	var in Instrument
+	for shard, f := range k.feeds {
+		f.mu.Lock()
+		for _, in = range f.Instruments {
+			if k.ShardOf([]byte(in.Symbol)) == shard {
+				visit(&in)
+			}
+		}
+		f.mu.Unlock()
+	}
 }
 
 // CatchUpMarket returns once this gateway has read all that the shards had published when it was called.

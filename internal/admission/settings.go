@@ -133,7 +133,10 @@ func (g *Guard) applySettings() {
 }
 
 // States returns every limit, by name.
-func (g *Guard) States() []State {
+func (g *Guard) States() []State { return g.AppendStates(nil) }
+
+// AppendStates is States for a caller that asks often, and keeps the slice.
+func (g *Guard) AppendStates(states []State) []State {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.sorted == nil {
@@ -141,9 +144,9 @@ func (g *Guard) States() []State {
 			g.sorted = append(g.sorted, g.knobs[name])
 		}
 	}
-	states := make([]State, len(g.sorted))
-	for i, k := range g.sorted {
-		states[i] = g.stateOf(k)
+	states = slices.Grow(states, len(g.sorted))
+	for _, k := range g.sorted {
+		states = append(states, g.stateOf(k))
 	}
 	return states
 }

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"time"
 
 	clientv3 "go.etcd.io/etcd/client/v3"
 	"go.etcd.io/etcd/server/v3/embed"
@@ -39,7 +40,8 @@ func Embed(ctx context.Context, dataDir string) (client *clientv3.Client, stop f
 	cfg.Dir = dir
 	cfg.ListenClientUrls, cfg.ListenPeerUrls = []url.URL{socket}, nil
 	cfg.EnableGRPCGateway = false
-	cfg.TickMs, cfg.ElectionMs = 40, 200 // it elects itself sooner than by default; a shorter tick would keep an idle process busy
+	cfg.TickMs, cfg.ElectionMs = 100, 500 // the quickest election at a tick that leaves an idle process idle
+	cfg.BackendBatchInterval = time.Minute
 	cfg.UnsafeNoFsync = true
 	cfg.AutoCompactionMode, cfg.AutoCompactionRetention = embed.CompactorModeRevision, "1000"
 	cfg.ZapLoggerBuilder = embed.NewZapLoggerBuilder(fatalOnly())

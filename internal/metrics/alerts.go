@@ -9,7 +9,6 @@ import (
 
 	"fixvenue/book"
 	"fixvenue/internal/admission"
-	"fixvenue/session"
 	"fixvenue/standby"
 	"fixvenue/throttle"
 )
@@ -131,12 +130,11 @@ func (r *reading) checkGateway(raise raiser) {
 			raise("FixvenueLimitNearlyReached", Warning, limit.Name, fmt.Sprintf("%.0f%% of the limit is in use", 100*limit.Used))
 		}
 	}
-	halted := slices.DeleteFunc(slices.Clone(r.market.Instruments), func(in session.Instrument) bool { return in.State != book.Halted })
-	switch {
-	case len(halted) == 1:
-		raise("FixvenueInstrumentsHalted", Warning, "market", halted[0].Symbol+" is halted")
-	case len(halted) > 1:
-		raise("FixvenueInstrumentsHalted", Warning, "market", fmt.Sprintf("%d instruments are halted", len(halted)))
+	switch halted := r.census.Counts[book.Halted]; {
+	case halted == 1:
+		raise("FixvenueInstrumentsHalted", Warning, "market", r.census.Halted+" is halted")
+	case halted > 1:
+		raise("FixvenueInstrumentsHalted", Warning, "market", fmt.Sprintf("%d instruments are halted", halted))
 	}
 }
 

@@ -63,7 +63,7 @@ func (*Monitor) Describe(chan<- *prometheus.Desc) {}
 
 // Collect implements prometheus.Collector.
 func (m *Monitor) Collect(out chan<- prometheus.Metric) {
-	r := m.read()
+	r := m.read(nil)
 	buildInfo(out, 1, m.node, m.build.Version, m.build.Commit)
 	for use, expiry := range r.certificates {
 		certificate(out, float64(expiry.Unix()), use)
@@ -87,12 +87,8 @@ func (r *reading) collectGateway(out chan<- prometheus.Metric) {
 			connections(out, math.Round(limit.Used*float64(limit.Max)))
 		}
 	}
-	var counts [len(stateNames)]float64
-	for _, in := range r.market.Instruments {
-		counts[in.State]++
-	}
-	for state, count := range counts {
-		instruments(out, count, stateNames[state])
+	for state, count := range r.census.Counts {
+		instruments(out, float64(count), stateNames[state])
 	}
 }
 

@@ -58,12 +58,12 @@ type Keeper interface {
 	prometheus.Collector
 	Stall() time.Duration
 	Silence() []time.Duration
-	Market() session.Market
+	Census() session.Census
 }
 
 // Guard is an *admission.Guard.
 type Guard interface {
-	States() []admission.State
+	AppendStates([]admission.State) []admission.State
 	RedisDown() bool
 }
 
@@ -89,8 +89,8 @@ func (m *Monitor) AddGateway(keeper Keeper, guard Guard) {
 
 // Run takes a sample on each second until ctx ends, so that those of different gateways line up.
 func (m *Monitor) Run(ctx context.Context) {
-	for wake.AtNext(ctx, time.Second) == nil {
-		r := m.read()
+	for r := new(reading); wake.AtNext(ctx, time.Second) == nil; {
+		r = m.read(r.limits[:0])
 		m.raise(r)
 		if r.keeper != nil {
 			m.record(r)

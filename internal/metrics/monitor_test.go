@@ -45,13 +45,13 @@ func newGateway() *gateway {
 
 func (*gateway) Stall() time.Duration     { return 0 }
 func (*gateway) Silence() []time.Duration { return []time.Duration{time.Second} }
-func (*gateway) Market() session.Market   { return session.Market{} }
+func (*gateway) Census() session.Census   { return session.Census{} }
 func (*gateway) RedisDown() bool          { return false }
 
-func (g *gateway) States() []admission.State {
+func (g *gateway) AppendStates(states []admission.State) []admission.State {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.limits
+	return append(states, g.limits...)
 }
 
 func (g *gateway) set(limits ...admission.State) {
@@ -172,7 +172,7 @@ func TestEachTroubleRaisesTheAlertOfItsRule(t *testing.T) {
 		{"FixvenueRedisDown", reading{redisDown: true}},
 		{"FixvenueShardBreakerOpen", reading{limits: breaker("shard")}},
 		{"FixvenueSessionBreakerOpen", reading{limits: breaker("session")}},
-		{"FixvenueInstrumentsHalted", reading{market: session.Market{Instruments: []session.Instrument{{}, {State: book.Halted}}}}},
+		{"FixvenueInstrumentsHalted", reading{census: session.Census{Counts: [...]int{book.Halted: 1, book.Closed: 1}}}},
 		{"FixvenueEngineLagging", reading{engines: engine(standby.Status{Behind: 2 * time.Second}, standby.History{})}},
 		{"FixvenueEngineDiverged", reading{engines: engine(standby.Status{Behind: time.Hour, Diverged: true}, standby.History{})}},
 		{"FixvenueEngineDiverged", reading{engines: engine(standby.Status{}, standby.History{Divergence: &standby.Divergence{Time: now}})}},
@@ -224,7 +224,7 @@ func BenchmarkSample(b *testing.B) {
 		g.limits = append(g.limits, admission.State{Name: fmt.Sprint(i)})
 	}
 	for b.Loop() {
-		r := m.read()
+		r := m.read(nil)
 		m.raise(r)
 		m.record(r)
 	}

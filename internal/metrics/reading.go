@@ -20,7 +20,7 @@ type reading struct {
 	keeper    Keeper // nil without a gateway, and then the rest is empty
 	stall     time.Duration
 	silence   []time.Duration
-	market    session.Market
+	census    session.Census
 	limits    []admission.State // by name
 	redisDown bool
 }
@@ -34,7 +34,8 @@ type engineReading struct {
 // disk is in bytes.
 type disk struct{ free, size float64 }
 
-func (m *Monitor) read() *reading {
+// read appends the limits to spare, since there are five for each session.
+func (m *Monitor) read(spare []admission.State) *reading {
 	m.mu.Lock()
 	p := m.parts
 	m.mu.Unlock()
@@ -46,8 +47,8 @@ func (m *Monitor) read() *reading {
 		r.engines = append(r.engines, engineReading{e, e.Status(), e.History()})
 	}
 	if p.keeper != nil {
-		r.stall, r.silence, r.market = p.keeper.Stall(), p.keeper.Silence(), p.keeper.Market()
-		r.limits, r.redisDown = p.guard.States(), p.guard.RedisDown()
+		r.stall, r.silence, r.census = p.keeper.Stall(), p.keeper.Silence(), p.keeper.Census()
+		r.limits, r.redisDown = p.guard.AppendStates(spare), p.guard.RedisDown()
 	}
 	return r
 }
