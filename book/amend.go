@@ -9,10 +9,11 @@ import (
 
 // amend carries out or refuses a Cancel or a Replace under a new ClOrdID. Either way the ClOrdID is remembered.
 func (m *Market) amend(cmd *Command, ids *identifiers) {
-	s, ref := ids.session, m.target(cmd, ids)
+	s := ids.session
+	ref, stale := m.target(cmd, ids)
 	o := m.orderAt(ref)
 	nameRef, n := m.addName(s, nameKey{cmd.ClOrdID, ids.clOrdID}, 0)
-	if reason := m.checkAmendment(cmd, o); reason != 0 {
+	if reason := m.checkAmendment(cmd, o, stale); reason != 0 {
 		n.refused, n.refusal = cmd.Kind, reason
 		m.refuse(cmd, o, reason)
 		m.retire(s, nameRef, m.stamp())
@@ -61,7 +62,7 @@ func (m *Market) replace(cmd *Command, ref store.Ref, o *order, origClOrdID []by
 	}
 }
 
-func (m *Market) checkAmendment(cmd *Command, o *order) Reason {
+func (m *Market) checkAmendment(cmd *Command, o *order, stale bool) Reason {
 	switch fault := cmd.fault(); {
 	case fault != 0:
 		return fault
@@ -71,7 +72,7 @@ func (m *Market) checkAmendment(cmd *Command, o *order) Reason {
 		return TooLate
 	case m.contradicts(cmd, o):
 		return OrderMismatch
-	case len(cmd.OrigClOrdID) > 0 && !bytes.Equal(cmd.OrigClOrdID, m.clOrdID(m.names.Peek(o.name))):
+	case stale:
 		return StaleClOrdID
 	case cmd.Kind == Cancel:
 		return 0

@@ -2,6 +2,7 @@ package book_test
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"runtime"
@@ -20,7 +21,7 @@ func BenchmarkApply(b *testing.B) {
 	}{
 		{"mixed/live=1000", func(d *driver) func() { return mixed(d, 1000) }},
 		{"mixed/live=1000000", func(d *driver) func() { return mixed(d, million) }},
-		{"mixed/live=1000,scattered-ids", func(d *driver) func() { d.scatter = true; return mixed(d, 1000) }},
+		{"mixed/live=1000,uuids", func(d *driver) func() { d.uuids = true; return mixed(d, 1000) }},
 		{"mixed/live=1000,stops=100000", func(d *driver) func() { distantStops(d, 100_000); return mixed(d, 1000) }},
 		{"mixed/live=1000,controls", func(d *driver) func() { idleControls(d); return mixed(d, 1000) }},
 		{"mixed/live=1000,watched", func(d *driver) func() { d.watch(); return mixed(d, 1000) }},
@@ -41,6 +42,24 @@ func BenchmarkApply(b *testing.B) {
 			b.ReportMetric(float64(b.N*book.ReadAhead)/took.Seconds(), "commands/s")
 			b.ReportMetric(heap, "heap-MiB")
 		})
+	}
+}
+
+// The market has 5,000 instruments and 500 sessions.
+func BenchmarkIdleTick(b *testing.B) {
+	market := book.New(0)
+	var events []book.Event
+	apply := func(cmd book.Command) { events = market.Apply(&cmd, events[:0]) }
+	for i := range 5000 {
+		name := fmt.Append(nil, i)
+		apply(book.Command{Kind: book.List, Symbol: name})
+		if i < 500 {
+			apply(book.Command{Kind: book.NewOrder, Session: name, Symbol: name, ClOrdID: name, Side: book.Buy, OrdType: book.MarketOrder, TimeInForce: book.IOC, Qty: 1})
+		}
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		apply(book.Command{Kind: book.Tick})
 	}
 }
 

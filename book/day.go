@@ -29,9 +29,6 @@ func (t Time) add(d time.Duration) Time {
 	return t + Time(d)
 }
 
-// reached is false of a zero deadline.
-func (m *Market) reached(deadline Time) bool { return deadline != 0 && deadline <= m.time }
-
 // tickNum counts Ticks. They measure how long the market has been at work, which its clock does not after an outage.
 type tickNum uint32
 
@@ -50,32 +47,40 @@ func (m *Market) tick(calendar Calendar) {
 	m.rollDay()
 	m.expireDue()
 	m.endGraces()
-	m.endHalts()
-	m.settleStates(before, &Control{})
+	if m.endHalts() || m.shardState() != before {
+		m.settleStates(before, &Control{})
+	}
 	m.endWatches()
 }
 
-// rollDay counts a Tick, begins a day that has come, and forgets the ClOrdIDs of earlier days. Those that closed just
-// before the roll get some grace, or a resend that crossed midnight would trade again.
+// rollDay counts a Tick, and begins a day that has come.
 func (m *Market) rollDay() {
 	m.ticks++
 	rolled := m.tradingDay() > m.today
 	if rolled {
 		m.today, m.dayBegan = m.tradingDay(), m.ticks
 	}
+	m.forgetEarlierDays()
+	if rolled {
+		for _, s := range m.sessions.where(func(s *session) bool { return s.openCount > 0 }) {
+			m.expire(s)
+		}
+	}
+}
+
+// forgetEarlierDays gives some grace to the ClOrdIDs that closed just before the roll, or a resend that crossed
+// midnight would trade again.
+func (m *Market) forgetEarlierDays() {
 	grace := tickNum(m.bounds.GraceTicks)
 	if m.ticks-m.dayBegan > grace {
 		return
 	}
-	for _, s := range m.sessions.where(func(s *session) bool { return rolled || s.retired.Len() > 0 }) {
+	for _, s := range m.sessions.all {
 		for ref := range m.retired.All(s.retired) {
 			if retired := m.names.Peek(ref).retired; retired >= m.dayBegan || m.ticks-retired <= grace {
 				break
 			}
 			m.forgetOldest(s)
-		}
-		if rolled {
-			m.expire(s)
 		}
 	}
 }

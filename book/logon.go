@@ -45,6 +45,7 @@ func (m *Market) disconnect(s *session) {
 	case !s.cancelOnDisconnect:
 	case s.Grace > 0:
 		s.cancelOnDisconnect, s.graceEnds = false, m.time.add(s.Grace)
+		m.alarms.graces.set(int64(s.graceEnds))
 	default:
 		s.cancelOnDisconnect = false
 		m.cancelAll(s, Disconnected)
@@ -52,7 +53,7 @@ func (m *Market) disconnect(s *session) {
 }
 
 func (m *Market) endGraces() {
-	for _, s := range m.sessions.where(func(s *session) bool { return m.reached(s.graceEnds) }) {
+	for _, s := range m.sessions.due(&m.alarms.graces, int64(m.time), func(s *session) int64 { return int64(s.graceEnds) }) {
 		s.graceEnds = 0
 		m.cancelAll(s, Disconnected)
 	}

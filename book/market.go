@@ -22,6 +22,7 @@ type Market struct {
 	levels    store.Slab[level]
 	byNumber  store.Numbers
 	expiries  struct{ byTime, byDate agenda }
+	alarms    struct{ graces, halts, watches alarm }
 	hasher    store.Hasher
 	forgotten []forgottenName
 	touched   uint32 // keeps the compiler from dropping reads that are made for the cache
@@ -81,6 +82,7 @@ func NewBounded(shard int, bounds Bounds) *Market {
 		header:   header{firstID: uint64(shard) * IDsPerShard, bounds: bounds},
 		byNumber: store.NewNumbers(),
 		hasher:   store.NewHasher(),
+		batch:    make([]Event, 0, MaxBatch),
 	}
 	m.orders.Reserve()
 	m.names.Reserve()

@@ -142,6 +142,7 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 		"round trips":   roundTrips,
 		"mixed":         func(d *driver) func() { return mixed(d, 1000) },
 		"replace chain": replaceChain,
+		"uuids":         func(d *driver) func() { d.uuids = true; return mixed(d, 1000) },
 		"controlled":    func(d *driver) func() { idleControls(d); return mixed(d, 1000) },
 		"watched":       func(d *driver) func() { d.watch(); return mixed(d, 1000) },
 	} {
@@ -149,7 +150,11 @@ func TestSteadyStateAllocatesNothing(t *testing.T) {
 			const remembered = 2000
 			d := newDriver(book.Bounds{OpenOrders: 1000, ClOrdIDs: remembered})
 			stream := d.streams(start(d), 2000)
-			batch := func() { stream() }
+			tick, discard := &book.Command{Kind: book.Tick}, func([]book.Event) {}
+			batch := func() {
+				stream()
+				d.market.Stream(tick, discard)
+			}
 			for range 50 {
 				batch()
 			}

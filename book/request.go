@@ -25,43 +25,45 @@ func (m *Market) request(cmd *Command, ids *identifiers) {
 
 // duplicate answers a request whose ClOrdID is taken, and changes nothing.
 func (m *Market) duplicate(cmd *Command, ids *identifiers, used *name) {
-	switch {
-	case cmd.PossResend && used.order != 0:
+	if cmd.PossResend && used.order != 0 {
 		m.reportStatus(cmd, m.orderAt(used.order))
-	case cmd.Kind == NewOrder:
-		m.refuse(cmd, m.orderAt(used.order), DuplicateClOrdID)
-	case !cmd.PossResend || used.refused != cmd.Kind:
-		m.refuse(cmd, m.orderAt(m.target(cmd, ids)), DuplicateClOrdID)
-	case used.refusal == UnknownOrder:
-		m.refuse(cmd, nil, UnknownOrder)
-	default:
-		m.refuse(cmd, m.orderAt(m.target(cmd, ids)), used.refusal)
+		return
 	}
+	ref, reason := used.order, DuplicateClOrdID
+	if cmd.Kind != NewOrder {
+		ref, _ = m.target(cmd, ids)
+	}
+	if cmd.PossResend && used.refused == cmd.Kind {
+		if reason = used.refusal; reason == UnknownOrder {
+			ref = 0
+		}
+	}
+	m.refuse(cmd, m.orderAt(ref), reason)
 }
 
 // status answers from whichever of ClOrdID and OrderID is known. It changes nothing, so it ignores a Fault.
 func (m *Market) status(cmd *Command) {
 	s := m.session(cmd.Session)
-	ref := m.byClOrdID(s, m.key(cmd.ClOrdID))
+	ref, _ := m.byClOrdID(s, m.key(cmd.ClOrdID))
 	if ref == 0 {
 		ref = m.byOrderID(s, cmd.OrderID)
 	}
 	m.reportStatus(cmd, m.orderAt(ref))
 }
 
-// target returns the order that a Cancel or a Replace is for, or zero.
-func (m *Market) target(cmd *Command, ids *identifiers) store.Ref {
+// target returns the order that a Cancel or a Replace is for, or zero, and whether it was named by a retired ClOrdID.
+func (m *Market) target(cmd *Command, ids *identifiers) (_ store.Ref, stale bool) {
 	if len(cmd.OrigClOrdID) == 0 {
-		return m.byOrderID(ids.session, cmd.OrderID)
+		return m.byOrderID(ids.session, cmd.OrderID), false
 	}
 	return m.byClOrdID(ids.session, nameKey{cmd.OrigClOrdID, ids.origClOrdID})
 }
 
-func (m *Market) byClOrdID(s *session, key nameKey) store.Ref {
+func (m *Market) byClOrdID(s *session, key nameKey) (_ store.Ref, stale bool) {
 	if n := m.findName(s, key); n != nil {
-		return n.order
+		return n.order, !n.live
 	}
-	return 0
+	return 0, false
 }
 
 func (m *Market) byOrderID(s *session, id OrderID) store.Ref {

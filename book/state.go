@@ -61,14 +61,16 @@ func (m *Market) halt(in *instrument) {
 	in.state, in.effective = Halted, Halted
 	if in.HaltFor > 0 {
 		in.haltEnds = m.time.add(in.HaltFor)
+		m.alarms.halts.set(int64(in.haltEnds))
 	}
 	m.announce(m.texts.Bytes(in.symbol), Halted, &Control{}).Reason = PriceMoved
 }
 
-func (m *Market) endHalts() {
-	for _, in := range m.instruments.all {
-		if m.reached(in.haltEnds) {
-			in.state, in.haltEnds = Open, 0
-		}
+// endHalts reports whether there were any to end.
+func (m *Market) endHalts() bool {
+	ended := m.instruments.due(&m.alarms.halts, int64(m.time), func(in *instrument) int64 { return int64(in.haltEnds) })
+	for _, in := range ended {
+		in.state, in.haltEnds = Open, 0
 	}
+	return len(ended) > 0
 }

@@ -15,13 +15,14 @@ const (
 
 // Stream is Apply in bounded memory, for a command can cause millions of events. It passes them to take in batches,
 // each valid only during that call. take must not use the market, which is in the middle of the command.
-func (m *Market) Stream(cmd *Command, take func([]Event)) { m.StreamAll([]Command{*cmd}, take) }
+func (m *Market) Stream(cmd *Command, take func([]Event)) {
+	m.take = take
+	take(m.Apply(cmd, m.batch))
+	m.take = nil
+}
 
 // StreamAll is Stream for each command in turn. It is faster, because it reads ahead.
 func (m *Market) StreamAll(cmds []Command, take func([]Event)) {
-	if m.batch == nil {
-		m.batch = make([]Event, 0, MaxBatch)
-	}
 	m.take, m.out = take, m.batch
 	for cmds := range slices.Chunk(cmds, ReadAhead) {
 		ids := m.ahead[:len(cmds)]

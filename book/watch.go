@@ -42,11 +42,12 @@ func (m *Market) watch(cmd *Command) {
 		return
 	}
 	in.watchEnds = m.ticks + WatchTicks
+	m.alarms.watches.set(int64(in.watchEnds))
 }
 
 func (m *Market) endWatches() {
 	m.publishLevels()
-	for _, in := range m.instruments.where(func(in *instrument) bool { return in.watched() && in.watchEnds <= m.ticks }) {
+	for _, in := range m.instruments.due(&m.alarms.watches, int64(m.ticks), func(in *instrument) int64 { return int64(in.watchEnds) }) {
 		in.watchEnds = 0
 		m.emitPublic(Unwatched, in)
 	}

@@ -17,14 +17,14 @@ type driver struct {
 	count    uint32                    // of requests
 	sent     [len(loadSessions)]uint32 // requests by session, which number its ClOrdIDs
 	member   int
-	scatter  bool // make ClOrdIDs that have no order, as UUIDs have none
+	uuids    bool // make ClOrdIDs as long as those, and in no order
 
 	// Commands wait here for stream, if there is room.
 	held    []book.Command
 	heldIDs [][2][idLength]byte
 }
 
-const idLength = 16
+const idLength = 36
 
 var (
 	loadSessions = [...][]byte{[]byte("LOAD1"), []byte("LOAD2"), []byte("LOAD3"), []byte("LOAD4")}
@@ -36,18 +36,17 @@ func newDriver(bounds book.Bounds) *driver {
 	for _, symbol := range loadSymbols {
 		d.market.Apply(&book.Command{Kind: book.List, Symbol: symbol, TickSize: 1, LotSize: 1}, nil)
 	}
-	d.cmd = book.Command{ClOrdID: d.id[:], OrdType: book.LimitOrder, Symbol: loadSymbols[0]}
+	d.cmd = book.Command{OrdType: book.LimitOrder, Symbol: loadSymbols[0]}
 	return d
 }
 
 func (d *driver) send(kind book.CommandKind) uint32 {
 	d.count++
 	d.sent[d.member]++
-	d.cmd.Kind, d.cmd.Session = kind, loadSessions[d.member]
-	d.spell(&d.id, d.sent[d.member])
+	d.cmd.Kind, d.cmd.Session, d.cmd.ClOrdID = kind, loadSessions[d.member], d.spell(&d.id, d.sent[d.member])
 	if i := len(d.held); i < cap(d.held) {
 		d.held, d.heldIDs[i] = append(d.held, d.cmd), [2][idLength]byte{d.id, d.orig}
-		d.held[i].ClOrdID, d.held[i].OrigClOrdID = d.heldIDs[i][0][:], d.heldIDs[i][1][:len(d.cmd.OrigClOrdID)]
+		d.held[i].ClOrdID, d.held[i].OrigClOrdID = d.heldIDs[i][0][:len(d.cmd.ClOrdID)], d.heldIDs[i][1][:len(d.cmd.OrigClOrdID)]
 	} else {
 		d.events = d.market.Apply(&d.cmd, d.events[:0])
 	}
@@ -68,10 +67,10 @@ func (d *driver) streams(step func(), length int) func() time.Duration {
 }
 
 // spell writes a count in octal, which is quicker than decimal and no kinder to the book.
-func (d *driver) spell(id *[idLength]byte, count uint32) {
-	if d.scatter {
-		count *= 0x9e3779b1
-		binary.BigEndian.PutUint32(id[:], count)
+func (d *driver) spell(id *[idLength]byte, count uint32) []byte {
+	if d.uuids {
+		binary.BigEndian.PutUint32(id[:], count*0x9e3779b1)
+		return id[:]
 	}
 	digits := uint64(count & 0xffffff)
 	digits = (digits | digits<<20) & 0x00000fff00000fff
@@ -79,6 +78,7 @@ func (d *driver) spell(id *[idLength]byte, count uint32) {
 	digits = (digits | digits<<5) & 0x0707070707070707
 	id[7] = '0' + byte(count>>24)
 	binary.BigEndian.PutUint64(id[8:], digits|0x3030303030303030)
+	return id[:16]
 }
 
 func (d *driver) order(side book.Side, price book.Price, qty book.Qty, timeInForce book.TimeInForce) uint32 {
@@ -88,8 +88,7 @@ func (d *driver) order(side book.Side, price book.Price, qty book.Qty, timeInFor
 }
 
 func (d *driver) amend(kind book.CommandKind, orig uint32, side book.Side) uint32 {
-	d.spell(&d.orig, orig)
-	d.cmd.OrigClOrdID, d.cmd.Side = d.orig[:], side
+	d.cmd.OrigClOrdID, d.cmd.Side = d.spell(&d.orig, orig), side
 	return d.send(kind)
 }
 
