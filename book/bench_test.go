@@ -22,6 +22,7 @@ func BenchmarkApply(b *testing.B) {
 		{"mixed/live=1000", func(d *driver) func() { return mixed(d, 1000) }},
 		{"mixed/live=1000000", func(d *driver) func() { return mixed(d, million) }},
 		{"mixed/live=1000,uuids", func(d *driver) func() { d.uuids = true; return mixed(d, 1000) }},
+		{"mixed/live=1000,memos", func(d *driver) func() { d.cmd.Memo = make([]byte, 40); return mixed(d, 1000) }},
 		{"mixed/live=1000,stops=100000", func(d *driver) func() { distantStops(d, 100_000); return mixed(d, 1000) }},
 		{"mixed/live=1000,controls", func(d *driver) func() { idleControls(d); return mixed(d, 1000) }},
 		{"mixed/live=1000,watched", func(d *driver) func() { d.watch(); return mixed(d, 1000) }},

@@ -16,11 +16,19 @@ type pages[P any] struct {
 	owned []*P // nil where a frozen copy shares the page
 }
 
-const noPage = "store: a page is missing"
-
 func (p *pages[P]) grow() {
 	page := new(P)
 	p.all, p.owned = append(p.all, page), append(p.owned, page)
+}
+
+// peek returns a page that may be shared. Its check for nil spares the compiler's, which would read the page's first
+// cache line.
+func (p *pages[P]) peek(i uint32) *P {
+	page := p.all[i]
+	if page == nil {
+		panic("store: a page is missing")
+	}
+	return page
 }
 
 // own replaces a shared page with a copy.

@@ -17,7 +17,7 @@ func (s *Slab[T]) Reserve() { s.pages.grow() }
 
 // At returns a record. The address is good until the next Freeze.
 func (s *Slab[T]) At(r Ref) *T {
-	// Two returns spare the compiler's own check for nil, which would read the page's first cache line.
+	// With one return the compiler would check for nil again: see peek.
 	if page := s.pages.owned[r/slabPage]; page != nil {
 		return &page[r%slabPage]
 	}
@@ -25,12 +25,7 @@ func (s *Slab[T]) At(r Ref) *T {
 }
 
 // Peek returns a record for reading only, and spares its page the copy that At may make. It may not show later changes.
-func (s *Slab[T]) Peek(r Ref) *T {
-	if page := s.pages.all[r/slabPage]; page != nil {
-		return &page[r%slabPage]
-	}
-	panic(noPage)
-}
+func (s *Slab[T]) Peek(r Ref) *T { return &s.pages.peek(uint32(r / slabPage))[r%slabPage] }
 
 // Alloc returns a place for a record. It may hold an old one, so the caller sets every field.
 func (s *Slab[T]) Alloc() (Ref, *T) {

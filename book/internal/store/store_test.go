@@ -100,7 +100,9 @@ func TestQueuesKeepOrderAcrossChunks(t *testing.T) {
 	for r := range store.Ref(20_000) {
 		i := rng.IntN(2)
 		if len(want[i]) > 0 && rng.IntN(2) == 0 {
-			queues.Pop(&queue[i])
+			if got := queues.Pop(&queue[i]); got != want[i][0] {
+				t.Fatalf("Pop = %d, want %d", got, want[i][0])
+			}
 			want[i] = want[i][1:]
 		} else {
 			queues.Push(&queue[i], r)

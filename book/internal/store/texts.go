@@ -49,10 +49,7 @@ func (t *Texts) Free(text Text) {
 func (t *Texts) Freeze() Texts { return Texts{pages: t.pages.freeze()} }
 
 func (t *Texts) read(text Text) []byte {
-	page, start := t.pages.all[text/pageCells], uint(text%pageCells*cellSize)+lengthSize
-	if page == nil { // see Slab.At
-		panic(noPage)
-	}
+	page, start := t.pages.peek(uint32(text/pageCells)), uint(text%pageCells*cellSize)+lengthSize
 	end := start + uint(binary.LittleEndian.Uint16(page[start-lengthSize:]))
 	return page[start:end:end]
 }
