@@ -14,6 +14,7 @@ import (
 
 const million = 1_000_000
 
+// An op is one command. They come in batches, as an engine's do under load, and making them is not timed.
 func BenchmarkApply(b *testing.B) {
 	for _, flow := range []struct {
 		name  string
@@ -35,13 +36,28 @@ func BenchmarkApply(b *testing.B) {
 			settle(step)
 			heap := heapInUse()
 			b.ReportAllocs()
-			stream, took := d.streams(step, book.ReadAhead), time.Duration(0)
-			for b.Loop() {
-				took += stream()
+			stream, took, sent := d.streams(step, book.ReadAhead), time.Duration(0), 0
+			for i := 0; b.Loop(); i++ {
+				if i == sent {
+					took, sent = took+stream(), sent+book.ReadAhead
+				}
 			}
-			b.ReportMetric(float64(took)/float64(b.N*book.ReadAhead), "ns/op")
-			b.ReportMetric(float64(b.N*book.ReadAhead)/took.Seconds(), "commands/s")
+			b.ReportMetric(float64(took)/float64(sent), "ns/op")
+			b.ReportMetric(float64(sent)/took.Seconds(), "commands/s")
 			b.ReportMetric(heap, "heap-MiB")
+		})
+	}
+}
+
+// Nothing can be read ahead, and the time includes making each command.
+func BenchmarkOneByOne(b *testing.B) {
+	for _, live := range []int{1000, million} {
+		b.Run(fmt.Sprint("live=", live), func(b *testing.B) {
+			step := mixed(newDriver(book.StandardBounds()), live)
+			settle(step)
+			for b.Loop() {
+				step()
+			}
 		})
 	}
 }

@@ -3,11 +3,7 @@
 // is an event and never a panic, and in a steady state nothing is allocated.
 package book
 
-import (
-	"slices"
-
-	"fixvenue/book/internal/store"
-)
+import "fixvenue/book/internal/store"
 
 // Market is the state of one shard: its instruments, their resting orders, and what each session has sent.
 // It is for one goroutine at a time.
@@ -140,23 +136,4 @@ func (m *Market) Events() EventNum { return m.lastEvent }
 func (m *Market) Size() int {
 	m.release()
 	return m.orders.Len()
-}
-
-// emit appends an event for the caller to fill in before the next emit.
-func (m *Market) emit(kind EventKind) *Event {
-	n := len(m.out)
-	switch {
-	case n < cap(m.out):
-	case m.take != nil:
-		m.take(m.out)
-		n = 0
-	default:
-		m.out = slices.Grow(m.out, n+1)
-	}
-	m.out = m.out[:n+1]
-	m.lastEvent++
-	e := &m.out[n]
-	*e = Event{}
-	e.Kind, e.Seq, e.Time, e.ExecID = kind, m.seq, m.time, ExecID(m.firstID+uint64(m.lastEvent))
-	return e
 }

@@ -6,6 +6,24 @@ import (
 	"fixvenue/book/internal/store"
 )
 
+// identifiers are what a NewOrder, a Cancel or a Replace is looked up by. No earlier command can change them.
+type identifiers struct {
+	session              *session // nil for any other command
+	clOrdID, origClOrdID uint32   // hashes
+	amends               bool
+}
+
+func (m *Market) identify(cmd *Command, ids *identifiers) {
+	switch cmd.Kind {
+	case NewOrder:
+		*ids = identifiers{session: m.session(cmd.Session), clOrdID: m.hasher.Text(cmd.ClOrdID)}
+	case Cancel, Replace:
+		*ids = identifiers{m.session(cmd.Session), m.hasher.Text(cmd.ClOrdID), m.hasher.Text(cmd.OrigClOrdID), true}
+	default:
+		*ids = identifiers{}
+	}
+}
+
 // request answers a NewOrder, a Cancel or a Replace. It looks for a duplicate before any other fault,
 // because refusing a resent order for another reason would leave it both rejected and live.
 func (m *Market) request(cmd *Command, ids *identifiers) {
