@@ -20,8 +20,8 @@ type Market struct {
 	expiries  struct{ byTime, byDate agenda }
 	alarms    struct{ graces, halts, watches alarm }
 	hasher    store.Hasher
-	forgotten []forgottenName
-	touched   uint32 // keeps the compiler from dropping reads that are made for the cache
+	forgotten []forgottenName // at most store.Batch
+	touched   uint32          // keeps the compiler from dropping reads that are made for the cache
 
 	// The Apply in progress.
 	seq       SeqNum
@@ -80,7 +80,7 @@ func NewBounded(shard int, bounds Bounds) *Market {
 		hasher:   store.NewHasher(),
 		batch:    make([]Event, 0, MaxBatch),
 	}
-	m.orders.Reserve()
+	m.orders.Reserve() // reading ahead follows Refs without checking them
 	m.names.Reserve()
 	return m
 }

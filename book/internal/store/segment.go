@@ -25,7 +25,7 @@ const (
 	pairLoad    = 5 // the most records in two buckets, on average; any more and probes often go on to another
 	maxBuckets  = 512
 
-	// A probe steps over a whole run, whose buckets fill up together.
+	// A probe steps over a run of numbers or digits, whose buckets fill up together.
 	stride = runLength + 1
 
 	lowBits    = 0x010101010101

@@ -12,7 +12,7 @@ type Ref uint32
 
 const slabPage = 256
 
-// Reserve makes the zero Ref readable: it gives a record that nothing uses.
+// Reserve makes the zero Ref readable in an empty slab, as it is in any other: it gives a record that nothing uses.
 func (s *Slab[T]) Reserve() { s.pages.grow() }
 
 // At returns a record. The address is good until the next Freeze.
