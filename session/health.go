@@ -14,8 +14,8 @@ func (k *Keeper) uptime() time.Duration { return time.Since(k.started) + 1 }
 func (k *Keeper) sequence(shard int, commands record.Items) {
 	if owed := &k.feeds[shard].owed; owed.Load() == 0 {
 		owed.Store(int64(k.uptime()))
-		k.trading.Store(true)
 	}
+	k.trading.Store(true)
 	k.sequencers[shard].Submit(commands)
 }
 

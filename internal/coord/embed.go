@@ -14,7 +14,9 @@ import (
 
 	clientv3 "go.etcd.io/etcd/client/v3"
 	"go.etcd.io/etcd/server/v3/embed"
+	"go.etcd.io/etcd/server/v3/etcdserver"
 	"go.etcd.io/etcd/server/v3/etcdserver/api/v3client"
+	"go.etcd.io/raft/v3/raftpb"
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
@@ -40,7 +42,7 @@ func Embed(ctx context.Context, dataDir string) (client *clientv3.Client, stop f
 	cfg.Dir = dir
 	cfg.ListenClientUrls, cfg.ListenPeerUrls = []url.URL{socket}, nil
 	cfg.EnableGRPCGateway = false
-	cfg.TickMs, cfg.ElectionMs = 100, 500 // the quickest election at a tick that leaves an idle process idle
+	cfg.TickMs, cfg.ElectionMs = 400, 2000 // few ticks keep an idle process idle; a longer election would lengthen the leases
 	cfg.BackendBatchInterval = time.Minute
 	cfg.UnsafeNoFsync = true
 	cfg.AutoCompactionMode, cfg.AutoCompactionRetention = embed.CompactorModeRevision, "1000"
@@ -49,17 +51,32 @@ func Embed(ctx context.Context, dataDir string) (client *clientv3.Client, stop f
 	if err != nil {
 		return nil, nil, fmt.Errorf("starting etcd in %s: %w", dir, err)
 	}
-	select {
-	case <-server.Server.ReadyNotify():
-	case <-ctx.Done():
+	if err := elect(ctx, server.Server); err != nil {
 		server.Close()
-		return nil, nil, ctx.Err()
+		return nil, nil, err
 	}
 	client = v3client.New(server.Server)
 	return client, func() {
 		_ = client.Close()
 		server.Close()
 	}, nil
+}
+
+// elect has the only member stand at once, and not after an election's time-out. It can as soon as it has applied its
+// own membership.
+func elect(ctx context.Context, server *etcdserver.EtcdServer) error {
+	for {
+		if err := server.Process(ctx, &raftpb.Message{Type: raftpb.MsgTimeoutNow.Enum(), To: new(uint64(server.MemberID()))}); err != nil {
+			return fmt.Errorf("starting etcd: %w", err)
+		}
+		select {
+		case <-server.ReadyNotify():
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(2 * time.Millisecond):
+		}
+	}
 }
 
 // dialEmbedded connects to the etcd inside the venue that is running on dataDir.
