@@ -6,20 +6,14 @@ import (
 	"testing"
 
 	"fixvenue/internal/fixtest"
+	"fixvenue/internal/must"
 	"fixvenue/internal/testcert"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // secured returns the settings of a port with TLS, and the authority behind it and its members.
 func secured(t *testing.T) (string, *testcert.Authority) {
-	ca := must(testcert.New(t.TempDir()))
-	server := must(ca.Server())
+	ca := must.Get(testcert.New(t.TempDir()))
+	server := must.Get(ca.Server())
 	return fmt.Sprintf("tls: {cert_file: %q, key_file: %q, client_ca_file: %q}", server.CertFile, server.KeyFile, ca.CertFile), ca
 }
 
@@ -33,7 +27,7 @@ func TestTLSAndClientCertificates(t *testing.T) {
 		return m
 	}
 
-	for _, wrong := range []*tls.Config{ca.ClientConfig(), ca.ClientConfig(must(ca.Client("bob.example")))} {
+	for _, wrong := range []*tls.Config{ca.ClientConfig(), ca.ClientConfig(must.Get(ca.Client("bob.example")))} {
 		eve := member("ALICE", wrong)
 		eve.Send("35=A")
 		eve.Expect(`35=5 58~"Logon refused"`)
@@ -41,7 +35,7 @@ func TestTLSAndClientCertificates(t *testing.T) {
 	}
 	v.AwaitLog("no client certificate for alice.example")
 
-	forged := ca.ClientConfig(must(must(testcert.New(t.TempDir())).Client("alice.example")))
+	forged := ca.ClientConfig(must.Get(must.Get(testcert.New(t.TempDir())).Client("alice.example")))
 	old := ca.ClientConfig()
 	old.MinVersion, old.MaxVersion = tls.VersionTLS10, tls.VersionTLS11
 	for logged, config := range map[string]*tls.Config{
@@ -57,7 +51,7 @@ func TestTLSAndClientCertificates(t *testing.T) {
 		v.AwaitLog(logged)
 	}
 
-	for _, m := range []*fixtest.Member{member("ALICE", ca.ClientConfig(must(ca.Client("alice.example")))), member("BOB", ca.ClientConfig())} {
+	for _, m := range []*fixtest.Member{member("ALICE", ca.ClientConfig(must.Get(ca.Client("alice.example")))), member("BOB", ca.ClientConfig())} {
 		m.LogOn("")
 		placeAndCancel(m)
 		m.LogOut()

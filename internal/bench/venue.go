@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"fixvenue/config"
@@ -21,25 +22,30 @@ type Market struct {
 	Symbols  int         // one for each session, if zero
 	Dialect  fix.Dialect // FIX 4.2, if zero
 	Others   []string    // more sessions, as YAML mappings
+	Apart    bool        // a gateway and two engines, each a process, in place of `up`
 }
 
-// Venue is a disposable `fixvenue up` with nothing turned off. Its throttles count every request, and refuse none.
+// Venue is a disposable venue with nothing turned off. Its throttles count every request, and refuse none.
 type Venue struct {
-	*sandbox.Process
-	Files   *sandbox.Venue
-	Members []trader.Config
+	*sandbox.Node // that has the FIX port
+	Cluster       *sandbox.Cluster
+	Members       []trader.Config
 }
 
 const unthrottled = "{orders: {rate: 10000000}, cancels: {rate: 10000000}, queries: {rate: 10000000}}"
 
 // Start returns once the venue is ready. Close must follow it.
 func (m Market) Start(ctx context.Context, binary sandbox.Binary, dir string) (*Venue, error) {
-	files, err := sandbox.New(dir, m.Options)
+	nodes := []*sandbox.Node{{Name: "venue", Kind: sandbox.Up}}
+	if m.Apart {
+		nodes = slices.Delete(sandbox.Pairs(), 1, 2)
+	}
+	files, err := binary.Cluster(dir, m.Options, nodes)
 	if err != nil {
 		return nil, err
 	}
 	m.Options = files.Options
-	v := &Venue{Files: files, Members: m.Members(files.FIX)}
+	v := &Venue{Node: nodes[0], Cluster: files, Members: m.Members(files.FIX)}
 	var keys strings.Builder
 	keys.WriteString("instruments:\n")
 	for _, in := range m.instruments() {
@@ -54,20 +60,16 @@ func (m Market) Start(ctx context.Context, binary sandbox.Binary, dir string) (*
 		fmt.Fprintf(&keys, "  - %s\n", other)
 	}
 	if err = files.Relist(keys.String()); err == nil {
-		v.Process, err = binary.Up(files)
+		err = files.Start(ctx, nodes...)
 	}
 	if err != nil {
 		return nil, errors.Join(err, files.Close())
-	}
-	if err := v.Ready(ctx); err != nil {
-		_ = v.Close() // err quotes its output already
-		return nil, err
 	}
 	return v, nil
 }
 
 // Close kills the venue. It is an error if that had ended by itself.
-func (v *Venue) Close() error { return errors.Join(v.Kill(), v.Files.Close()) }
+func (v *Venue) Close() error { return errors.Join(v.Kill(), v.Cluster.Close()) }
 
 func (m Market) instruments() []config.Instrument {
 	list := make([]config.Instrument, cmp.Or(m.Symbols, m.Sessions))

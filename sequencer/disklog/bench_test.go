@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"fixvenue/internal/must"
 	"fixvenue/sequencer"
 	"fixvenue/sequencer/logtest"
 )
@@ -20,15 +21,15 @@ type bareFile struct {
 }
 
 func newBareFile(b *testing.B) *bareFile {
-	f := must(os.Create(filepath.Join(b.TempDir(), "bare")))
-	b.Cleanup(func() { check(f.Close()) })
-	check(realDisk.allocate(f, 8<<30))
+	f := must.Get(os.Create(filepath.Join(b.TempDir(), "bare")))
+	b.Cleanup(func() { must.Do(f.Close()) })
+	must.Do(realDisk.allocate(f, 8<<30))
 	return &bareFile{file: file{f, realDisk}}
 }
 
 func (f *bareFile) commit(data []byte) {
-	f.position += int64(must(f.WriteAt(data, f.position)))
-	check(f.Sync())
+	f.position += int64(must.Get(f.WriteAt(data, f.position)))
+	must.Do(f.Sync())
 }
 
 // BenchmarkCommit alternates with a bare file, since a disk's speed drifts, and reports both medians.
@@ -43,9 +44,9 @@ func BenchmarkCommit(b *testing.B) {
 			for b.Loop() {
 				began := time.Now()
 				for i, record := range records {
-					must(l.Append(ctx, streams[i%2], record))
+					must.Get(l.Append(ctx, streams[i%2], record))
 				}
-				check(l.Flush(ctx))
+				must.Do(l.Flush(ctx))
 				between := time.Now()
 				bare.commit(joined)
 				ours, theirs = append(ours, between.Sub(began)), append(theirs, time.Since(between))
@@ -66,26 +67,26 @@ func BenchmarkOldRecords(b *testing.B) {
 	l := start(b, dir, defaultLimits, realDisk)
 	small, large := make([]byte, 200), make([]byte, 2000)
 	for range records {
-		must(l.Append(ctx, journal, small))
-		must(l.Append(ctx, events, large))
+		must.Get(l.Append(ctx, journal, small))
+		must.Get(l.Append(ctx, events, large))
 	}
-	check(l.Close())
+	must.Do(l.Close())
 
 	b.Run("open", func(b *testing.B) {
 		for b.Loop() {
-			check(must(Open(dir, streams)).Close())
+			must.Do(must.Get(Open(dir, streams)).Close())
 		}
 	})
 	l = start(b, dir, defaultLimits, realDisk)
 	b.Run("point", func(b *testing.B) {
 		b.ReportAllocs()
 		for b.Loop() {
-			must(l.Read(ctx, journal, sequencer.Offset(rand.IntN(records)), 1))
+			must.Get(l.Read(ctx, journal, sequencer.Offset(rand.IntN(records)), 1))
 		}
 	})
 	b.Run("scan", func(b *testing.B) {
 		for b.Loop() {
-			must(logtest.ReadAll(ctx, l, journal))
+			must.Get(logtest.ReadAll(ctx, l, journal))
 		}
 		b.ReportMetric(float64(b.Elapsed())/float64(b.N*records), "ns/record")
 	})

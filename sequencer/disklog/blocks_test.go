@@ -8,6 +8,7 @@ import (
 	"syscall"
 	"testing"
 
+	"fixvenue/internal/must"
 	"fixvenue/sequencer"
 	"fixvenue/sequencer/logtest"
 )
@@ -16,25 +17,25 @@ import (
 func TestThePageCacheHidesNoDirectWrite(t *testing.T) {
 	dir, roomy := t.TempDir(), limits{segment: 1 << 17, backlog: 1 << 20}
 	l := start(t, dir, roomy, realDisk)
-	r := must(OpenReader(dir))
-	defer func() { check(r.Close()) }()
+	r := must.Get(OpenReader(dir))
+	defer func() { must.Do(r.Close()) }()
 	var reading sync.WaitGroup
 	defer reading.Wait()
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	reading.Go(func() {
 		for ctx.Err() == nil {
-			must(r.End(ctx, journal))
+			must.Get(r.End(ctx, journal))
 		}
 	})
 	var want []sequencer.Record
 	for i := range 300 {
 		want = append(want, commit(t, l, fmt.Sprint(i), 1+i%40)...)
-		if end := must(r.End(ctx, journal)); int(end) != len(want) {
+		if end := must.Get(r.End(ctx, journal)); int(end) != len(want) {
 			t.Fatalf("after commit %d the reader sees %d records of %d", i, end, len(want))
 		}
 		if i%100 == 50 {
-			check(l.Close())
+			must.Do(l.Close())
 			l = start(t, dir, roomy, realDisk)
 		}
 	}

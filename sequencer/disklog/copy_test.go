@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"fixvenue/internal/must"
 	"fixvenue/sequencer"
 )
 
@@ -21,25 +22,25 @@ func TestACopyOfABusyLogHasAllThatWasDurableAndCanBeWrittenTo(t *testing.T) {
 		go func() {
 			defer close(written)
 			for range 40 {
-				must(l.Append(context.Background(), journal, content(sequencer.Offset(durable.Load()))))
-				check(l.Flush(context.Background()))
+				must.Get(l.Append(context.Background(), journal, content(sequencer.Offset(durable.Load()))))
+				must.Do(l.Flush(context.Background()))
 				durable.Add(1)
 			}
 		}()
 		before, path := durable.Load(), filepath.Join(t.TempDir(), "log")
-		reader := must(OpenReader(dir))
+		reader := must.Get(OpenReader(dir))
 		<-written // the tail that the reader saw is sealed by now
-		check(reader.CopyTo(path))
-		check(reader.Close())
+		must.Do(reader.CopyTo(path))
+		must.Do(reader.Close())
 
 		copied := start(t, path, tiny, quick)
-		end := must(copied.End(t.Context(), journal))
+		end := must.Get(copied.End(t.Context(), journal))
 		if int64(end) < before {
 			t.Fatalf("round %d: the copy has %d records of %d", round, end, before)
 		}
-		must(copied.Append(t.Context(), journal, content(end)))
-		check(copied.Flush(t.Context()))
-		check(sequencer.CatchUp(t.Context(), copied, journal, 0, func(rec sequencer.Record) error {
+		must.Get(copied.Append(t.Context(), journal, content(end)))
+		must.Do(copied.Flush(t.Context()))
+		must.Do(sequencer.CatchUp(t.Context(), copied, journal, 0, func(rec sequencer.Record) error {
 			if !bytes.Equal(rec.Data, content(rec.Offset)) {
 				t.Errorf("round %d: offset %d has %s", round, rec.Offset, rec.Data)
 			}

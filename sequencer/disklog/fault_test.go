@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"testing"
 
+	"fixvenue/internal/must"
 	"fixvenue/sequencer"
 	"fixvenue/sequencer/logtest"
 )
@@ -55,7 +56,7 @@ func workload(t *testing.T, l *Log, flushed *int) error {
 func expectPrefix(t *testing.T, dir string, flushed int) {
 	t.Helper()
 	l := start(t, dir, tiny, quick)
-	kept := int(must(l.End(t.Context(), journal)) + must(l.End(t.Context(), events)))
+	kept := int(must.Get(l.End(t.Context(), journal)) + must.Get(l.End(t.Context(), events)))
 	if kept < flushed {
 		t.Fatalf("%d records were flushed, but only %d are left", flushed, kept)
 	}
@@ -65,7 +66,7 @@ func expectPrefix(t *testing.T, dir string, flushed int) {
 	}
 	logtest.Expect(t, l, events, want[1])
 	logtest.Expect(t, l, journal, slices.Concat(want[0], commit(t, l, "next", 10)))
-	check(l.Close())
+	must.Do(l.Close())
 }
 
 func TestACrashAtAnyStepKeepsAPrefixOfAllStreams(t *testing.T) {
@@ -74,7 +75,7 @@ func TestACrashAtAnyStepKeepsAPrefixOfAllStreams(t *testing.T) {
 		images[crashImage(t, dir)] = flushed
 		return nil
 	}))
-	check(errors.Join(workload(t, l, &flushed), l.Close()))
+	must.Do(errors.Join(workload(t, l, &flushed), l.Close()))
 	if l.tail.Number < 3 {
 		t.Fatal("the workload does not fill enough segments")
 	}

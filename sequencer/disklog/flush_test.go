@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"fixvenue/internal/must"
 	"fixvenue/sequencer/logtest"
 )
 
@@ -53,13 +54,13 @@ func (d *slowDisk) expectCommits(t *testing.T, n int) {
 func TestOneCommitServesEveryWaiter(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		l, d := startSlow(t, 1<<20)
-		check(l.Flush(t.Context()))
+		must.Do(l.Flush(t.Context()))
 		d.expectCommits(t, 0)
 
 		flushed := make(chan error, 11)
 		for range cap(flushed) {
 			appended := logtest.Append(t, l, journal, []byte("r"))
-			must(l.Read(t.Context(), journal, appended[0].Offset, 1))
+			must.Get(l.Read(t.Context(), journal, appended[0].Offset, 1))
 			go func() { flushed <- l.Flush(t.Context()) }()
 			d.expectCommits(t, 1)
 		}
@@ -112,7 +113,7 @@ func TestAFullBacklogHoldsAppendsBack(t *testing.T) {
 			t.Fatal("an append passed a full backlog")
 		}
 		d.results <- nil
-		check(<-appended)
+		must.Do(<-appended)
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"fixvenue/internal/must"
 	"fixvenue/sequencer"
 	"fixvenue/sequencer/logtest"
 )
@@ -13,7 +14,7 @@ import (
 func FuzzScan(f *testing.F) {
 	l := start(f, f.TempDir(), limits{segment: 1024, backlog: 1 << 20}, quick)
 	for range 3 {
-		f.Add(must(os.ReadFile(l.dir.segmentPath(1))))
+		f.Add(must.Get(os.ReadFile(l.dir.segmentPath(1))))
 		commit(f, l, "r", 1)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -37,7 +38,7 @@ func FuzzDamage(f *testing.F) {
 	l := start(f, f.TempDir(), tiny, quick)
 	want := slices.Concat(commit(f, l, "a", 12), commit(f, l, "b", 12))
 	lastRecordsEnd := l.tail.used
-	check(l.Close())
+	must.Do(l.Close())
 	for file := range uint8(5) {
 		f.Add(file, uint16(20), []byte{1, 2, 3}, uint16(0))
 		f.Add(file, uint16(300), make([]byte, 100), uint16(7))
@@ -56,7 +57,7 @@ func FuzzDamage(f *testing.F) {
 		})
 		damaged, err := open(dir.path, streams, tiny, quick)
 		if err == nil {
-			defer func() { check(damaged.Close()) }()
+			defer func() { must.Do(damaged.Close()) }()
 			var got []sequencer.Record
 			if got, err = logtest.ReadAll(t.Context(), damaged, journal); err == nil && len(got) != len(want) {
 				t.Fatalf("%d of %d records are left, with no error", len(got), len(want))

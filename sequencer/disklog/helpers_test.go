@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"fixvenue/internal/must"
 	"fixvenue/sequencer"
 	"fixvenue/sequencer/logtest"
 )
@@ -25,17 +26,6 @@ var (
 		direct: func(*os.File, bool) {}, block: 48,
 	}
 )
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
-
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
 
 func start(t testing.TB, dir string, limits limits, disk disk) *Log {
 	t.Helper()
@@ -61,12 +51,12 @@ func commit(t testing.TB, l *Log, label string, n int) []sequencer.Record {
 // crashImage copies a log's files as they are now.
 func crashImage(t testing.TB, dir string) string {
 	image := t.TempDir()
-	check(os.CopyFS(image, os.DirFS(dir)))
+	must.Do(os.CopyFS(image, os.DirFS(dir)))
 	return image
 }
 
 func edit(path string, change func([]byte) []byte) {
-	check(os.WriteFile(path, change(must(os.ReadFile(path))), 0o600))
+	must.Do(os.WriteFile(path, change(must.Get(os.ReadFile(path))), 0o600))
 }
 
 func flip(path string, position int) {
@@ -78,7 +68,7 @@ func flip(path string, position int) {
 
 // frameOf finds a record in a segment.
 func frameOf(path string, r sequencer.Record) int {
-	return bytes.Index(must(os.ReadFile(path)), r.Data) - frameHeaderSize
+	return bytes.Index(must.Get(os.ReadFile(path)), r.Data) - frameHeaderSize
 }
 
 // expectDamage allows any byte from low to high.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"fixvenue/internal/must"
 	"fixvenue/sequencer"
 	"fixvenue/sequencer/logtest"
 )
@@ -31,7 +32,7 @@ func TestADirectoryHasOneWriterAndIsPrivate(t *testing.T) {
 	if _, err := Open(dir, streams); err == nil || !strings.Contains(err.Error(), "another process has it open") {
 		t.Errorf("a second Open returned %v", err)
 	}
-	check(filepath.Walk(filepath.Dir(dir), func(path string, info fs.FileInfo, err error) error {
+	must.Do(filepath.Walk(filepath.Dir(dir), func(path string, info fs.FileInfo, err error) error {
 		if err == nil && info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%s has mode %s", path, info.Mode())
 		}
@@ -42,9 +43,9 @@ func TestADirectoryHasOneWriterAndIsPrivate(t *testing.T) {
 func TestOnlyTheNewestRecordsStayInMemory(t *testing.T) {
 	l := start(t, t.TempDir(), limits{segment: 1 << 20, backlog: 1 << 20, cache: 10 * weight(100)}, quick)
 	appended := logtest.Append(t, l, journal, logtest.Records("r", 30, 100)...)
-	check(l.Flush(t.Context()))
+	must.Do(l.Flush(t.Context()))
 	for i, r := range appended {
-		got := must(l.Read(t.Context(), journal, sequencer.Offset(i), 1))[0]
+		got := must.Get(l.Read(t.Context(), journal, sequencer.Offset(i), 1))[0]
 		if shared := &got.Data[0] == &r.Data[0]; shared != (i >= 20) || !bytes.Equal(got.Data, r.Data) {
 			t.Errorf("record %d is %.10q; the appended slice itself: %t", i, got.Data, shared)
 		}
@@ -57,7 +58,7 @@ func TestALongHistoryKeepsFewFilesOpen(t *testing.T) {
 	if open := len(l.dir.sources.byPath); open != maxIdleSources {
 		t.Errorf("%d files are open after reading %d segments", open, l.tail.Number)
 	}
-	if check(l.Close()); len(l.dir.sources.byPath) != 0 {
+	if must.Do(l.Close()); len(l.dir.sources.byPath) != 0 {
 		t.Errorf("%d files are open after Close", len(l.dir.sources.byPath))
 	}
 }

@@ -9,13 +9,14 @@ import (
 
 	"github.com/segmentio/kafka-go"
 
+	"fixvenue/internal/bench"
 	"fixvenue/internal/services"
 )
 
-// hops is how often a request and its answer are appended and fetched: journal, commands, events, and journal again.
+// hops is how many logs a request and its answer pass through: journal, commands, events, and journal again.
 const hops = 4
 
-// measureKafka runs `fixvenue up` on one broker and one etcd, which share the machine with it.
+// measureKafka runs `fixvenue up`, and then a cluster, on one broker and one etcd, which share the machine with them.
 func measureKafka(ctx context.Context) (err error) {
 	dir := inWorkDir("services")
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
@@ -31,13 +32,20 @@ func measureKafka(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	f, err := compare(ctx, loadedAlike(four, firstRow()), onBaseline(cpp(inWorkDir("store")), 4, firstRow()), loadedAlike(one, oneAtATime()), bareHops(s.Kafka))
+	apart := four
+	apart.Apart = true
+	f, err := compare(ctx, loadedAlike(four, firstRow()), onBaseline(cpp(inWorkDir("store")), 4, firstRow()), loadedAlike(one, oneAtATime()), bareHops(s.Kafka),
+		loadedAlike(apart, firstRow()), onVenue(apart, func(ctx context.Context, v *bench.Venue) (figures, error) {
+			return driveWith(ctx, oneAtATime(), v.Members[:1])
+		}))
 	if err != nil {
 		return err
 	}
 	row{name: "4 sessions flat out, requests/s", figure: f[0][perSecond], beside: f[1][perSecond], against: "QuickFIX C++, with its file store and log", least: 2}.print()
 	row{name: "a bare append to its fetch, µs", figure: f[3][0] / hops}.print()
 	row{name: "one request at a time, median µs", figure: f[2][medianMicros], beside: f[3][0], against: fmt.Sprint(hops, " of those in a row"), most: 1.25}.print()
+	row{name: "a gateway and two engines apart: flat out, requests/s", figure: f[4][perSecond], beside: f[1][perSecond], against: "that baseline"}.print()
+	row{name: "  one request at a time, median µs", figure: f[5][medianMicros], beside: f[3][0], against: "those hops"}.print()
 	return atHalf(ctx, four, 2)
 }
 

@@ -52,7 +52,7 @@ func onVenue(market bench.Market, use func(context.Context, *bench.Venue) (figur
 		using, hangUp := context.WithCancel(ctx)
 		f, err = use(using, v)
 		if hangUp(); *profiles != "" {
-			return f, errors.Join(err, v.Terminate(ctx), v.Files.Close(), os.RemoveAll(dir))
+			return f, errors.Join(err, v.Cluster.Stop(ctx), v.Cluster.Close(), os.RemoveAll(dir))
 		}
 		return f, errors.Join(err, v.Close(), os.RemoveAll(dir))
 	}

@@ -19,7 +19,7 @@ import (
 // measureWatched compares throughput with and without Prometheus and a console, each of which asks every second.
 func measureWatched(ctx context.Context) error {
 	f, err := compare(ctx, onVenue(four, func(ctx context.Context, v *bench.Venue) (figures, error) {
-		stop := meanwhile(ctx, func(ctx context.Context) error { return watch(ctx, v.Files) })
+		stop := meanwhile(ctx, func(ctx context.Context) error { return watch(ctx, v.Cluster.Venue) })
 		f, err := drive(ctx, firstRow(), v.Members)
 		return f, errors.Join(err, stop())
 	}), loaded(four, firstRow()))
