@@ -59,7 +59,7 @@ func bareHops(k *services.Kafka) trial {
 		for i := range hops {
 			var err error
 			if writers[i], readers[i], err = openTopic(ctx, k, fmt.Sprint("hop", i)); err != nil {
-				return nil, err
+				return nil, fmt.Errorf("opening a bare topic: %w", err)
 			}
 		}
 		data, arrived := make([]byte, 300), make(chan error, hops+1)
@@ -71,9 +71,12 @@ func bareHops(k *services.Kafka) trial {
 			go func() {
 				var err error
 				for err == nil {
-					if _, err = reader.ReadMessage(1 << 20); err == nil && i+1 < hops {
+					switch _, err = reader.ReadMessage(1 << 20); {
+					case errors.Is(err, kafka.RequestTimedOut): // kafka-go's word for a fetch that came back empty
+						err = nil
+					case err == nil && i+1 < hops:
 						err = send(i + 1)
-					} else if err == nil {
+					case err == nil:
 						arrived <- nil
 					}
 				}
