@@ -1,8 +1,9 @@
 LINT_VERSION := v2.15.0
 LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
+FUZZTIME := 5m
 TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
-.PHONY: run build install dist test test-cluster sim lint bench cluster bench-failover soak
+.PHONY: run build install dist test test-cluster race fuzz sim lint bench cluster bench-failover soak
 
 run: ## Start the venue: ./fixvenue.yaml if there is one, else the demo with its simulated traders
 	go run ./cmd/fixvenue up $(if $(wildcard fixvenue.yaml),,--demo)
@@ -24,6 +25,14 @@ test: ## Needs only Go
 
 test-cluster: ## On real Apache Kafka and etcd, with members' FIX engines, in a browser, and of deploy/; .ci/run lists what it needs
 	go test -tags cluster -count=1 -p 1 -timeout 15m ./test/cluster/... ./test/engines/... ./throttle/redis/... ./test/console/... ./test/deploy/...
+
+race: ## The tests under the race detector, and the venues that they start; needs a C compiler
+	CGO_ENABLED=1 GOFLAGS=-race GORACE=halt_on_error=1 go test -timeout 30m ./...
+
+fuzz: ## Every fuzz target in turn, each for FUZZTIME
+	git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
+		go test "./$${file%/*}" -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 100x || exit; \
+	done
 
 sim: ## Thousands of seeded schedules of faults; `make test` runs a hundred
 	go test ./test/sim -count=1 -timeout 1h -run TestSchedules -schedules 5000
