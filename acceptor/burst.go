@@ -40,6 +40,7 @@ func (b *burst) join(in *input, place uint64) bool {
 }
 
 // isPlainOrder reports whether a trading session is sure to get no reject for an input, which only QuickFIX/Go could send.
+// Nor is it a possible duplicate, which QuickFIX/Go may pass over and yet keep the line.
 func (in *input) isPlainOrder() bool {
 	cmd := &in.msg.Command
 	return in.sound() && !cmd.PossResend && (cmd.Kind == book.NewOrder || cmd.Kind == book.Cancel || cmd.Kind == book.Replace)
@@ -47,9 +48,6 @@ func (in *input) isPlainOrder() bool {
 
 // takeBurst takes a message that QuickFIX/Go has passed, and its followers.
 func (t *intake) takeBurst() quickfix.MessageRejectError {
-	if t.current.Again { // it has waited behind a gap, and the followers to come are another's
-		return t.application()
-	}
 	if !t.gap.open(t.nextIn) && t.link.member.Role == config.Trading {
 		t.link.edge.burst.inStep.Store(t.link.edge.taken.Load())
 	}
