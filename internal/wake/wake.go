@@ -63,5 +63,6 @@ func Sleep(ctx context.Context, d time.Duration) error {
 // AtNext sleeps until the clock reaches a multiple of period. Loops that use it wake an idle process together, and
 // waking costs more than most of them do.
 func AtNext(ctx context.Context, period time.Duration) error {
-	return Sleep(ctx, time.Until(time.Now().Truncate(period).Add(period)))
+	now := time.Now() // read once: were the clock set back before a second reading, the sleep would be as long as the step
+	return Sleep(ctx, period-now.Sub(now.Truncate(period)))
 }
