@@ -31,11 +31,14 @@ var (
 	monthFirst  = regexp.MustCompile(`(?i)\b([a-z]{3,9})\.? (\d\d?)(?:st|nd|rd|th)?,? (\d{4})\b`)
 	clockForm   = regexp.MustCompile(`(?i)(?:^| )(\d\d?)(?::([0-5]\d)(?::([0-5]\d)(?:[.,](\d{1,9}))?)?(?: ?([ap])\.?m\b\.?)?| ?([ap])\.?m\b\.?)`)
 	rangeForm   = regexp.MustCompile(`^(-|to) ?\d\d?:\d\d`)
+	periodForm  = regexp.MustCompile(`(?i)(?:^| )(\d\d?):(\d\d)(?: ?a\.?m\.?)?-(\d\d?):(\d\d)(?: |$)`)
 	fillerForm  = regexp.MustCompile(`(?i)\b(at|on|in)\b|[,()]`)
 
 	units = map[byte]time.Duration{'s': time.Second, 'm': time.Minute, 'h': time.Hour, 'd': 24 * time.Hour}
 
 	errForm = errors.New(`write a time such as "2027-01-04 14:00", "4 Jan 2027 2pm New York", 14:05:30.25, yesterday or "10 minutes ago"`)
+
+	errTwoTimes = errors.New("that looks like two times; give the start and the end separately, or write an offset as UTC-05:00")
 )
 
 func parse(text string) (t typed, err error) {
@@ -46,6 +49,10 @@ func parse(text string) (t typed, err error) {
 	if m := agoForm.FindStringSubmatch(strings.ToLower(text)); m != nil {
 		return typed{relative: true, ago: time.Duration(number(m[1])) * units[m[2][0]]}, nil
 	}
+	// An offset is seldom run on to a time without seconds, and 09:30-10:00 would pass for a morning in Hawaii.
+	if m := periodForm.FindStringSubmatch(text); m != nil && 60*number(m[3])+number(m[4]) > 60*number(m[1])+number(m[2]) {
+		return t, errTwoTimes
+	}
 	weekday := take(&text, weekdayForm)
 	text = strings.TrimSpace(text)
 	if err := errors.Join(t.takeDate(&text), t.takeClock(&text)); err != nil {
@@ -54,7 +61,7 @@ func parse(text string) (t typed, err error) {
 	rest := strings.TrimSpace(fillerForm.ReplaceAllString(text, " "))
 	switch {
 	case !t.hasDate && rangeForm.MatchString(rest):
-		return t, errors.New("that looks like two times; give the start and the end separately, or put a date before a time that has an offset")
+		return t, errTwoTimes
 	case !t.hasDate && !t.hasClock, strings.ContainsAny(rest, "0123456789") && !offsetForm.MatchString(strings.ToUpper(rest)):
 		return t, errForm
 	case weekday != nil && t.date.IsZero():

@@ -16,6 +16,7 @@ func TestWaysOfTypingOneMoment(t *testing.T) {
 		"4 Jan 2027 2pm New York", "Monday, January 4th, 2027 at 2:00 p.m. ET", "04-Jan-2027 14:00 EST", "14:00 new york time",
 		"2:00 PM (Eastern) on Jan 4, 2027", "today 14:00 NY", "yesterday 19:00", "450 minutes ago", "2027-01-05 00:30 +05:30",
 		"2027-01-05 03:00 Hong Kong", " 2027-01-04\u00a020:00  CET ", "14:00 4 January 2027 ET", "Mon 20270104-19:00", "Monaco 2027-01-04 20:00",
+		"2027-01-04 14:00-05:00", "2027-01-04T09:00-10:00", "2027-01-04 09:00:00-10:00", "2027-01-04 09:00 -10:00", "today 14:00 UTC-05:00",
 	} {
 		if span, err := Moment(text, "", now); err != nil || !span.In(span.From).Equal(want) {
 			t.Errorf("%q is %s, %v", text, span.Format(span.From), err)
@@ -56,7 +57,9 @@ func TestWhatIsUnclearIsRefused(t *testing.T) {
 		{From: "Jan 4 14:00"}:             "write a time such as",
 		{From: "14:00-14:05"}:             "two times",
 		{From: "09:00 - 10:00"}:           "two times",
-		{From: "2027-01-04 14:00-14:05"}:  "a second time",
+		{From: "2027-01-04 14:00 -14:05"}: "a second time",
+		{From: "2027-01-04 09:30-10:00"}:  "two times",
+		{From: "yesterday 9:30am-10:00"}:  "two times",
 		{From: "Friday 14:00"}:            "which week",
 		{From: "Tue 4 Jan 2027"}:          "2027-01-04 is a Monday",
 		{From: "9999-01-01"}:              "the year",
