@@ -38,18 +38,6 @@ func (f *feed) toCopy(sessions []config.Session) (news []config.Session) {
 	return news
 }
 
-// subscribe makes a session a drop copy of one firm, or of none.
-func (b *board) subscribe(compID, firm string) {
-	for other, sessions := range b.Copies {
-		if b.Copies[other] = without(sessions, compID); len(b.Copies[other]) == 0 {
-			delete(b.Copies, other)
-		}
-	}
-	if firm != "" {
-		b.Copies[firm] = append(b.Copies[firm], compID)
-	}
-}
-
 // appendCopy tells a drop copy of another session's event. The firm is checked again here, because the session may
 // have been another firm's when the event was put in its mailbox.
 func (l *Line) appendCopy(wire []byte, seq uint64, ev *book.Event) []byte {

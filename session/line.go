@@ -76,8 +76,7 @@ var ErrEnded = errors.New("the connection has ended")
 func (s *Session) connect(ctx context.Context, terms Terms) (*Line, error) {
 	l := &Line{session: s, terms: terms, began: Now(), encoder: terms.Encoder, released: wake.New(), mail: wake.New()}
 	s.mu.Lock()
-	// A section names one firm, so it must hold nothing of an earlier line's.
-	err := wake.Until(ctx, &s.changed, func() bool { return s.lost != nil || len(s.open.entries) == 0 })
+	err := s.awaitEmptyDraft(ctx)
 	p := &s.position
 	due := p.Began < terms.LastReset || p.Began == 0 && p.NextOut == 1
 	if p.NextOut > 1 && p.Dialect != uint8(terms.Dialect) && !terms.Resetting && !due {

@@ -3,13 +3,11 @@ package session
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"fixvenue/book"
 	"fixvenue/config"
 	"fixvenue/internal/wake"
-	"fixvenue/spec/record"
 )
 
 // Market is what the shards' public events have said.
@@ -26,19 +24,6 @@ type Instrument struct {
 	State  book.TradingState
 	Reason book.Reason // for the state, if it is no operator's doing
 	Since  book.Time   // zero if the state has never changed
-}
-
-// board is one shard's part of the Market. It is stored as JSON in checkpoints.
-type board struct {
-	Instruments    map[string]Instrument
-	State          book.TradingState
-	KilledSessions []string
-	KilledFirms    []string
-	Copies         map[string][]string // by firm: its drop-copy sessions. The slices never change
-}
-
-func (b *board) clone() board {
-	return board{maps.Clone(b.Instruments), b.State, slices.Clone(b.KilledSessions), slices.Clone(b.KilledFirms), maps.Clone(b.Copies)}
 }
 
 // Market returns a copy of what this gateway has read so far.
@@ -121,65 +106,4 @@ func (k *Keeper) State() book.TradingState {
 		f.mu.Unlock()
 	}
 	return state
-}
-
-// Observe has each public event from now on passed to observer, in its shard's order. The event is valid only during
-// the call, which must not wait or call the keeper.
-func (k *Keeper) Observe(observer func(*book.Event)) {
-	for _, f := range k.feeds {
-		f.mu.Lock()
-		f.observer = observer
-		f.mu.Unlock()
-	}
-}
-
-// publish acts on events that belong to no session.
-func (f *feed) publish(events record.Items) error {
-	for ev := &f.event; len(events) > 0; {
-		if err := events.NextEvent(ev); err != nil {
-			return err
-		}
-		f.post(ev, f.stream.Shard)
-		if ev.Kind == book.Controlled && ev.Control != nil {
-			f.answer(ev)
-		}
-		if f.observer != nil {
-			f.observer(ev)
-		}
-	}
-	return nil
-}
-
-var noControl book.Control
-
-func (b *board) post(ev *book.Event, shard int) {
-	control := cmp.Or(ev.Control, &noControl)
-	switch {
-	case ev.Kind == book.StateChanged && len(ev.Symbol) == 0:
-		b.State = control.State
-	case ev.Kind == book.StateChanged:
-		in := b.Instruments[string(ev.Symbol)]
-		in.State, in.Reason, in.Since = control.State, ev.Reason, ev.Time
-		b.Instruments[string(ev.Symbol)] = in
-	case ev.Reason != 0:
-	case ev.Kind == book.Listed:
-		in := b.Instruments[string(ev.Symbol)]
-		in.Instrument = config.Instrument{Symbol: string(ev.Symbol), Tick: ev.TickSize, Lot: ev.LotSize, Shard: shard, Rules: control.Rules}
-		b.Instruments[in.Symbol] = in
-	case ev.Answers == book.Copy:
-		b.subscribe(control.Target, control.Firm)
-	case ev.Answers == book.Kill || ev.Answers == book.Revive:
-		killed, name := &b.KilledSessions, control.Target
-		if control.Firm != "" {
-			killed, name = &b.KilledFirms, control.Firm
-		}
-		if *killed = without(*killed, name); ev.Answers == book.Kill {
-			*killed = append(*killed, name)
-		}
-	}
-}
-
-// without returns a copy of names that lacks one.
-func without(names []string, name string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(n string) bool { return n == name })
 }

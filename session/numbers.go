@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"fixvenue/book"
-	"fixvenue/internal/wake"
 	"fixvenue/spec/record"
 )
 
@@ -40,7 +39,7 @@ func (k *Keeper) SetNumbers(ctx context.Context, compID string, in, out uint64, 
 		return err
 	}
 	s.mu.Lock()
-	if s.line != nil && !s.line.ended {
+	if s.loggedOn() {
 		s.mu.Unlock()
 		return ErrLoggedOn
 	}
@@ -62,14 +61,4 @@ func (k *Keeper) SetNumbers(ctx context.Context, compID string, in, out uint64, 
 		return err
 	}
 	return k.Log.Flush(ctx)
-}
-
-// unlockAndAwait is unlock, and returns once the change is committed with no fence before it.
-func (s *Session) unlockAndAwait(ctx context.Context) error {
-	section := s.sealed + 1
-	s.unlock()
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	err := wake.Until(ctx, &s.changed, func() bool { return s.lost != nil || s.committed >= section })
-	return cmp.Or(err, s.lost)
 }

@@ -40,28 +40,6 @@ func (k *Keeper) Known() []string {
 	return slices.Sorted(maps.Keys(k.ledger.Accounts))
 }
 
-// Withdraw cancels the open orders of a session that can no longer do so itself. The reports wait at its cursor.
-func (k *Keeper) Withdraw(ctx context.Context, compID, reason string) error {
-	s, err := k.own(ctx, compID, k.Epochs)
-	if err != nil {
-		return err
-	}
-	s.mu.Lock()
-	defer s.unlock()
-	s.add(&record.Entry{Kind: record.Notice, Time: Now(), Data: []byte(reason)})
-	s.tellBooks(book.Command{Kind: book.Logon, CancelOnDisconnect: true})
-	s.tellBooks(book.Command{Kind: book.Disconnect})
-	return nil
-}
-
-// tellBooks gives a command to every shard.
-func (s *Session) tellBooks(cmd book.Command) {
-	cmd.Time = Now()
-	for shard := range s.keeper.Shards {
-		s.submit(shard, &cmd, 0)
-	}
-}
-
 // Inherit takes a session over, with an epoch from epochs, unless it is ours already.
 func (k *Keeper) Inherit(ctx context.Context, compID string, epochs Epochs) error {
 	_, err := k.own(ctx, compID, epochs)

@@ -1,12 +1,15 @@
 package session
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"sync"
 	"time"
 
 	"fixvenue/book"
+	"fixvenue/internal/wake"
 	"fixvenue/sequencer"
 	"fixvenue/spec/record"
 )
@@ -72,6 +75,24 @@ func (s *Session) unlock() {
 		k.work.Send()
 	}
 }
+
+// unlockAndAwait is unlock, and returns once the change is committed with no fence before it.
+func (s *Session) unlockAndAwait(ctx context.Context) error {
+	section := s.sealed + 1
+	s.unlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	err := wake.Until(ctx, &s.changed, func() bool { return s.lost != nil || s.committed >= section })
+	return cmp.Or(err, s.lost)
+}
+
+// awaitEmptyDraft comes before a change of firm, since a section names only one. The caller holds mu.
+func (s *Session) awaitEmptyDraft(ctx context.Context) error {
+	return wake.Until(ctx, &s.changed, func() bool { return s.lost != nil || len(s.open.entries) == 0 })
+}
+
+// loggedOn reports whether the session has a line that has not ended. The caller holds mu.
+func (s *Session) loggedOn() bool { return s.line != nil && !s.line.ended }
 
 // seal turns the open draft into a section, if the batch has room for it.
 func (s *Session) seal(items record.Items) (_ record.Items, fits bool) {

@@ -66,7 +66,7 @@ func (k *Keeper) liveLine(compID string) *Line {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.line == nil || s.line.ended {
+	if !s.loggedOn() {
 		return nil
 	}
 	return s.line

@@ -27,6 +27,14 @@ func (s *Session) submit(shard int, cmd *book.Command, due book.Time) {
 	s.shaped = append(s.shaped, shaped{due, s.sealed + 1, shard, record.AppendCommand(nil, cmd)})
 }
 
+// tellBooks gives a command to every shard.
+func (s *Session) tellBooks(cmd book.Command) {
+	cmd.Time = Now()
+	for shard := range s.keeper.Shards {
+		s.submit(shard, &cmd, 0)
+	}
+}
+
 // releaseShaped sequences the held commands whose time has come, and waits for the next. The caller holds mu.
 func (s *Session) releaseShaped() {
 	for len(s.shaped) > 0 && s.shaped[0].section <= s.committed && s.lost == nil {

@@ -66,16 +66,3 @@ func (all tapes) clone() tapes {
 	}
 	return copied
 }
-
-func (all tapes) last() map[string]Trade {
-	last := make(map[string]Trade, len(all))
-	for symbol, t := range all {
-		for i := len(t.Trades) - 1; i >= 0; i-- {
-			if trade := t.Trades[(t.Oldest+i)%len(t.Trades)]; !trade.Busted {
-				last[symbol] = trade
-				break
-			}
-		}
-	}
-	return last
-}

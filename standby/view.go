@@ -33,15 +33,6 @@ func (e *Engine) View(ctx context.Context, symbol string, levels int) (View, err
 	return view, nil
 }
 
-// LastTrades returns the latest trade that stands, of each instrument that has one.
-func (e *Engine) LastTrades(ctx context.Context) (map[string]Trade, error) {
-	var last map[string]Trade
-	if err := e.look(ctx, func() { last = e.tapes.last() }); err != nil {
-		return nil, err
-	}
-	return last, nil
-}
-
 // look calls read between two records, and returns once what it saw is published and durable, so that an operator
 // never sees a trade that a crash could undo.
 func (e *Engine) look(ctx context.Context, read func()) error {

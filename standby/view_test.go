@@ -59,7 +59,7 @@ func TestAViewShowsNothingThatIsNotPublished(t *testing.T) {
 	})
 }
 
-func TestABustedTradeIsMarkedAndIsNotTheLast(t *testing.T) {
+func TestABustedTradeIsMarked(t *testing.T) {
 	withShard(t, func(s *shard) {
 		a := s.startActive()
 		s.submit(s.order(book.Buy, 1), s.order(book.Sell, 1), s.order(book.Buy, 2), s.order(book.Sell, 2))
@@ -72,10 +72,8 @@ func TestABustedTradeIsMarkedAndIsNotTheLast(t *testing.T) {
 		s.submit(book.Command{Kind: book.Bust, Symbol: []byte("X"), Control: &book.Control{ID: "1", Operator: "desk", TradeID: 2, Legs: legs}})
 		view, err := a.View(s.Context(), "X", 1)
 		s.must(err)
-		last, err := a.LastTrades(s.Context())
-		s.must(err)
-		if len(view.Trades) != 2 || !view.Trades[0].Busted || view.Trades[1].Busted || last["X"].ID != 1 {
-			s.Errorf("trades %+v, last %+v", view.Trades, last)
+		if len(view.Trades) != 2 || !view.Trades[0].Busted || view.Trades[1].Busted {
+			s.Errorf("trades %+v", view.Trades)
 		}
 		s.published()
 	})

@@ -7,7 +7,6 @@ import (
 
 	"fixvenue/book"
 	"fixvenue/config"
-	"fixvenue/internal/wake"
 	"fixvenue/spec/record"
 )
 
@@ -29,9 +28,8 @@ func (k *Keeper) Reassign(ctx context.Context, terms config.Session) error {
 		return err
 	}
 	s.mu.Lock()
-	// A section names one firm, so it must hold nothing from before the change.
-	err = wake.Until(ctx, &s.changed, func() bool { return s.lost != nil || len(s.open.entries) == 0 })
-	if s.line != nil && !s.line.ended {
+	err = s.awaitEmptyDraft(ctx)
+	if s.loggedOn() {
 		err = ErrLoggedOn
 	}
 	if err != nil {
@@ -40,11 +38,28 @@ func (k *Keeper) Reassign(ctx context.Context, terms config.Session) error {
 	}
 	notice := fmt.Appendf(nil, "the session and its open orders pass from firm %s to firm %s", s.position.Firm, terms.Firm)
 	s.position.Firm = []byte(terms.Firm)
-	s.add(&record.Entry{Kind: record.Notice, Time: Now(), Data: notice})
-	s.tellBooks(book.Command{Kind: book.Logon, CancelOnDisconnect: terms.CancelOnDisconnect, Control: &book.Control{Firm: terms.Firm, Terms: terms.Terms}})
-	s.tellBooks(book.Command{Kind: book.Disconnect})
+	s.standIn(notice, terms.CancelOnDisconnect, &book.Control{Firm: terms.Firm, Terms: terms.Terms})
 	if err := s.unlockAndAwait(ctx); err != nil {
 		return err
 	}
 	return k.Flush(ctx)
+}
+
+// Withdraw cancels the open orders of a session that can no longer do so itself. The reports wait at its cursor.
+func (k *Keeper) Withdraw(ctx context.Context, compID, reason string) error {
+	s, err := k.own(ctx, compID, k.Epochs)
+	if err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.unlock()
+	s.standIn([]byte(reason), true, nil)
+	return nil
+}
+
+// standIn tells the books that the member has logged on and left, and the journal why. The caller holds mu.
+func (s *Session) standIn(notice []byte, cancelOnDisconnect bool, terms *book.Control) {
+	s.add(&record.Entry{Kind: record.Notice, Time: Now(), Data: notice})
+	s.tellBooks(book.Command{Kind: book.Logon, CancelOnDisconnect: cancelOnDisconnect, Control: terms})
+	s.tellBooks(book.Command{Kind: book.Disconnect})
 }
