@@ -5,8 +5,8 @@ TARGETS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
 .PHONY: run build install dist test test-cluster race fuzz sim lint bench cluster bench-failover soak
 
-run: ## Start the venue: ./fixvenue.yaml if there is one, else the demo with its simulated traders
-	go run ./cmd/fixvenue up $(if $(wildcard fixvenue.yaml),,--demo)
+run: build ## Start the venue: ./fixvenue.yaml if there is one, else the demo with its simulated traders
+	@exec ./fixvenue up $(if $(wildcard fixvenue.yaml),,--demo)
 
 build: ## Write the binary to ./fixvenue
 	CGO_ENABLED=0 go build -o fixvenue ./cmd/fixvenue
@@ -27,7 +27,7 @@ test-cluster: ## On real Apache Kafka and etcd, with members' FIX engines, in a 
 	go test -tags cluster -count=1 -p 1 -timeout 15m ./test/cluster/... ./test/engines/... ./throttle/redis/... ./test/console/... ./test/deploy/...
 
 race: ## The tests under the race detector, and the venues that they start; needs a C compiler
-	CGO_ENABLED=1 GOFLAGS=-race GORACE=halt_on_error=1 go test -timeout 30m ./...
+	CGO_ENABLED=1 GOFLAGS=-race GORACE=halt_on_error=1 go test -p 1 -parallel 4 -timeout 30m ./...
 
 fuzz: ## Every fuzz target in turn, each for FUZZTIME
 	git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \

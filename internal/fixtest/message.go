@@ -59,23 +59,35 @@ const (
 )
 
 var (
-	word     = regexp.MustCompile(`(?:"[^"]*"|\S)+`)
-	termForm = regexp.MustCompile(`(?s)^(!?)(\d+)([=~]?)(.*)$`)
+	termForm = regexp.MustCompile(`^(!?)(\d+)([=~]?)`)
 	spelling = strings.NewReplacer(`"`, "", "|", "\x01")
 )
 
 // parse reads terms. Quotes keep spaces in a value, and "|" stands for the delimiter.
 func parse(text string) []term {
 	var terms []term
-	for _, w := range word.FindAllString(text, -1) {
+	for _, w := range words(text) {
 		parts := termForm.FindStringSubmatch(w)
 		if parts == nil || len(parts[1]+parts[3]) != 1 {
 			panic(fmt.Sprintf("fixtest: %q is not tag=value, tag~value or !tag", w))
 		}
 		tag, _ := strconv.Atoi(parts[2])
-		terms = append(terms, term{tag, parts[1] + parts[3], spelling.Replace(parts[4])})
+		terms = append(terms, term{tag, parts[1] + parts[3], spelling.Replace(strings.TrimSuffix(w[len(parts[0]):], " "))})
 	}
 	return terms
+}
+
+func words(text string) (found []string) {
+	quoted := false
+	for _, piece := range strings.SplitAfter(text, " ") {
+		if quoted {
+			found[len(found)-1] += piece
+		} else if piece != " " && piece != "" {
+			found = append(found, piece)
+		}
+		quoted = quoted != (strings.Count(piece, `"`)%2 == 1)
+	}
+	return found
 }
 
 func lookUp(terms []term, tag int) (term, bool) {

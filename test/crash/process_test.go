@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -29,13 +30,10 @@ func TestTheGreetingsHintsMakeATradeAndALink(t *testing.T) {
 	r.must(r.process.Ready(r.ctx))
 
 	var reports string
-	for line := range strings.Lines(r.process.Output()) {
-		if _, args, isHint := strings.Cut(line, string(binary)); isHint {
-			args, _, _ = strings.Cut(args, "`")
-			client := r.run(strings.Fields(args)...)
-			r.expectExit(client, 0)
-			reports += client.Output()
-		}
+	for _, hint := range regexp.MustCompile("/fixvenue ([^`\n]*)").FindAllStringSubmatch(r.process.Output(), -1) {
+		client := r.run(strings.Fields(hint[1])...)
+		r.expectExit(client, 0)
+		reports += client.Output()
 	}
 	if !strings.Contains(reports, "LastQty=100") || !strings.Contains(reports, "LastPx=10.5") || !strings.Contains(reports, "/#token=") {
 		t.Errorf("no trade, or no link, in:\n%s\nafter the greeting:\n%s", reports, r.process.Output())
