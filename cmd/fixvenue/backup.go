@@ -42,6 +42,10 @@ func backUp(dataDir, folder string) error {
 	if _, err := os.Lstat(folder); err == nil {
 		return fmt.Errorf("%s exists; name a new folder", folder)
 	}
+	// It is not made here, since it may be a disk that is not mounted.
+	if _, err := os.Stat(filepath.Dir(folder)); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s does not exist; make or mount it first", filepath.Dir(folder))
+	}
 	log, err := disklog.OpenReader(filepath.Join(dataDir, "log"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("data_dir %s has no log; name the venue's file in --config", dataDir)

@@ -2,9 +2,12 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -20,6 +23,12 @@ type greeting struct {
 	link      string           // signs in to the console; empty if it must not be shown
 	simulated bool
 	afterDemo bool // a demo was the last to use data_dir
+	empty     bool // data_dir had no log, which after a restore means that it failed
+}
+
+func newGreeting(cfg *config.Venue, simulated bool) greeting {
+	_, err := os.Stat(filepath.Join(cfg.DataDir, "log"))
+	return greeting{cfg: cfg, members: cfg.Sessions, simulated: simulated, empty: errors.Is(err, fs.ErrNotExist)}
 }
 
 func (g greeting) print(out io.Writer, fixAddress, adminAddress string) {
@@ -38,6 +47,8 @@ func (g greeting) print(out io.Writer, fixAddress, adminAddress string) {
 	client := program() + " client" + flags
 	if cfg.Kafka != nil {
 		log = "Kafka at " + strings.Join(cfg.Kafka.Brokers, ", ")
+	} else if g.empty {
+		log += " (new, with no history)"
 	}
 	if g.afterDemo {
 		log += " (it holds a demo's orders and trades; a real venue needs a data_dir of its own)"

@@ -44,7 +44,7 @@ SIGTERM or Ctrl-C answers the requests in flight, logs the members out and flush
 }
 
 func runUp(cmd *cobra.Command, cfg *config.Venue, logs logFlags, simulate bool) (err error) {
-	hello := greeting{cfg: cfg, members: cfg.Sessions, simulated: simulate}
+	hello := newGreeting(cfg, simulate)
 	var market *demo.Market
 	if simulate {
 		if market, err = demo.Prepare(cfg); err != nil {

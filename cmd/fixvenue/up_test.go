@@ -1,10 +1,13 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"fixvenue/config"
+	"fixvenue/internal/must"
 )
 
 func TestTheLinkIsKeptOutOfLogs(t *testing.T) {
@@ -36,6 +39,18 @@ func TestWithoutALinkTheGreetingSaysHowToGetOne(t *testing.T) {
 		greeting{cfg: &config.Venue{Source: "my venue.yaml", Admin: config.Admin{Listen: listen}}}.print(&out, "", "127.0.0.1:5000")
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("no %q in:\n%s", want, &out)
+		}
+	}
+}
+
+func TestTheGreetingSaysThatALogIsNew(t *testing.T) {
+	cfg := &config.Venue{DataDir: t.TempDir()}
+	for _, want := range []string{" (new, with no history)\n", "\n"} {
+		var out strings.Builder
+		hello := newGreeting(cfg, false)
+		must.Do(os.MkdirAll(filepath.Join(cfg.DataDir, "log"), 0o700))
+		if hello.print(&out, "", "127.0.0.1:5000"); !strings.Contains(out.String(), cfg.DataDir+want) {
+			t.Errorf("no %q after data_dir in:\n%s", want, &out)
 		}
 	}
 }

@@ -117,6 +117,7 @@ func TestABackupRefusesWhatItCannotDo(t *testing.T) {
 		folder, want string
 	}{
 		{v, v.Dir, "exists; name a new folder"},
+		{v, "missing/new", "missing does not exist; make or mount it first"},
 		{v, "new", "has no log; name the venue's file in --config"},
 		{cluster, "new", "fixvenue audit archive"},
 	} {

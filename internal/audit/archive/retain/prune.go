@@ -52,7 +52,7 @@ func Prune(ctx context.Context, source store.Source, keys []ed25519.PublicKey, r
 		return nil, err
 	}
 	if p.archive.Last() == nil {
-		return nil, fmt.Errorf("there is no archive in %s, so nothing can be pruned: run fixvenue audit archive first", source.ArchiveDir())
+		return nil, fmt.Errorf("there is no archive in %s, so nothing can be pruned: run fixvenue audit archive first, once a day has ended", source.ArchiveDir())
 	}
 	if err := p.checkArchive(ctx, keys); err != nil {
 		return nil, fmt.Errorf("nothing was pruned: %w", err)
