@@ -15,14 +15,15 @@ func (k *Keeper) sequence(shard int, commands record.Items) {
 	if owed := &k.feeds[shard].owed; owed.Load() == 0 {
 		owed.Store(int64(k.uptime()))
 	}
+	k.wantsDisk.Store(true)
 	k.sequencers[shard].Submit(commands)
 }
 
-// flushing notices a disk that hangs, since appends to it still succeed. While nothing is journalled, it looks only
-// once a second. It also paces an idle journal.
+// flushing notices a disk that hangs, since appends to it still succeed. While no member can be waiting for it,
+// it looks only once a second. It also paces an idle journal.
 func (k *Keeper) flushing(ctx context.Context) error {
 	for look := time.Duration(0); ; look += followEvery {
-		if k.unflushed.Swap(false) || look%time.Second == 0 {
+		if k.wantsDisk.Swap(false) || look%time.Second == 0 {
 			if err := k.Log.Flush(ctx); err != nil {
 				return err
 			}

@@ -81,7 +81,6 @@ func (k *Keeper) commit(ctx context.Context, items record.Items, sessions []*Ses
 	if err != nil {
 		return err
 	}
-	k.unflushed.Store(true)
 	if err := sequencer.Follow(ctx, k.Log, journalStream, k.ledger.Next, rec.Offset, k.post); err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ type Keeper struct {
 	meters         meters
 	started        time.Time
 	alive, flushed atomic.Int64 // the uptime when the journal last answered, and was last flushed
-	unflushed      atomic.Bool  // a batch has been journalled since that flush
+	wantsDisk      atomic.Bool  // since that flush, a command or a message has been committed
 
 	mu      sync.Mutex
 	changed sync.Cond // a batch has been committed, or a takeover has ended

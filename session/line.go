@@ -150,8 +150,8 @@ func (l *Line) Close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.line, s.open.wire = nil, s.open.wire[:0]
-	for _, c := range l.cursors {
-		c.feed.ignore(c.box, l.mail)
+	for i := range l.cursors { // a copy would read what only the delivering goroutine may
+		l.cursors[i].feed.ignore(l.cursors[i].box, l.mail)
 	}
 }
 

@@ -142,6 +142,7 @@ func (s *Session) release() {
 	s.committed++
 	s.releaseShaped()
 	if len(done.wire) > 0 {
+		s.keeper.wantsDisk.Store(true)
 		done.wire = done.line.open(done.wire, done.oldest)
 	}
 	done.entries, done.refused, done.oldest, done.line = done.entries[:0], done.refused[:0], 0, nil
