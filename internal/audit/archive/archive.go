@@ -102,11 +102,7 @@ func (a *Archive) Read(stream sequencer.Stream, from sequencer.Offset, limit int
 		return nil, err
 	}
 	records = records[sort.Search(len(records), func(i int) bool { return records[i].Offset >= from }):]
-	n := 1
-	for limit -= len(records[0].Data); n < len(records) && limit > 0; n++ {
-		limit -= len(records[n].Data)
-	}
-	return records[:n:n], nil
+	return slices.Clip(sequencer.UpTo(limit, records, func(r sequencer.Record) int { return len(r.Data) })), nil
 }
 
 // find returns what unpacks the first block that reaches past an offset.

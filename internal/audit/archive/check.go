@@ -21,6 +21,9 @@ func (f *File) Check(ctx context.Context, live sequencer.Log, progress func(byte
 		if err != nil {
 			return err
 		}
+		if len(blocks) > 0 && blocks[len(blocks)-1].To > s.To { // comparing would wait for records that the live log never gets
+			return f.damage("its table of %s runs past offset %d, where its manifest says that ends", s.Stream(), s.To)
+		}
 		first, err := f.firstLive(ctx, live, &s)
 		for i := 0; i < len(blocks) && err == nil; i++ {
 			if blocks[i].To <= first {
