@@ -5,8 +5,11 @@ import (
 	"testing"
 	"time"
 
+	"fixvenue/internal/admission"
 	"fixvenue/internal/fixtest"
+	"fixvenue/sequencer"
 	"fixvenue/spec/record"
+	"fixvenue/throttle"
 )
 
 func TestTimestampsAreTakenInAnyPrecisionAndSentInTheSessions(t *testing.T) {
@@ -68,4 +71,29 @@ func TestAnOrderThatGoesStaleAheadOfAGapIsNotBothRejectedAndAskedForAgain(t *tes
 	alice.LogOn("")
 	alice.Expect("35=2 7=4")
 	alice.Drop()
+}
+
+// The member's clock is nearly two minutes slow, so that a few seconds behind a resend take its messages past the limit.
+func TestAMessageThatTheVenueKeptWaitingIsNotBlamedOnTheMembersClock(t *testing.T) {
+	t.Parallel()
+	r, v := startRig(t, pair(""))
+	r.change(t, "shard/0/breaker", &admission.Value{Mode: throttle.ForcedClosed})
+	alice := loggedOn(v, "ALICE")
+	alice.Send("35=D 11=a 54=1 38=1 44=1")
+	alice.Expect("35=8 11=a 150=0")
+	r.stall(sequencer.Journal)
+	slow := " 52=" + fixtest.Timestamp(time.Now().Add(-116*time.Second))
+	alice.Send("35=1 112=held", "35=2 7=3 16=3", "35=0"+slow, "35=D 11=b 54=1 38=1 44=1"+slow, "35=D 11=c 54=1 38=1 44=1"+slow, "35=F 11=d 41=a 54=1"+slow)
+	time.Sleep(5 * time.Second)
+	r.resume(sequencer.Journal)
+	alice.Expect("35=0 112=held")
+	alice.Expect("35=4 34=3")
+	alice.Expect("35=8 11=b 150=8 58~NOT_PROCESSED")
+	alice.Expect("35=8 11=c 150=8 58~NOT_PROCESSED")
+	alice.Expect("35=8 11=d 150=4")
+	placeAndCancel(alice)
+	alice.Send("35=0 52=" + fixtest.Timestamp(time.Now().Add(-10*time.Minute)))
+	alice.Expect("35=3 373=10")
+	alice.Expect("35=5")
+	alice.ExpectClose()
 }

@@ -28,12 +28,13 @@ type edge struct {
 	roomy         wake.Signal
 	burst         burst
 
-	digests []byte
-	unread  []byte    // the part of digests that QuickFIX/Go has yet to read
-	arrived book.Time // when the socket was last read
-	waiting book.Time // since when those bytes may have been there
-	garbled int       // in a row
-	err     error     // ends the input once the digests are read
+	digests  []byte
+	unread   []byte    // the part of digests that QuickFIX/Go has yet to read
+	arrived  book.Time // when the socket was last read
+	waiting  book.Time // since when those bytes may have been there
+	caughtUp book.Time // the end of the last read that had to wait
+	garbled  int       // in a row
+	err      error     // ends the input once the digests are read
 }
 
 const (
@@ -49,7 +50,8 @@ const (
 )
 
 func newEdge(l *link, logon *input) *edge {
-	e := &edge{Conn: l.sock, link: l, closed: make(chan struct{}), roomy: wake.New(), arrived: logon.Time, waiting: logon.Time}
+	e := &edge{Conn: l.sock, link: l, closed: make(chan struct{}), roomy: wake.New(), arrived: logon.Time, waiting: logon.Time, caughtUp: logon.Time}
+	logon.caughtUp = logon.Time
 	copy(e.ticket[:], fmt.Sprintf("%03d", l.member.links%1000))
 	e.push(logon)
 	e.unread = e.digests
@@ -114,8 +116,10 @@ func (e *edge) await() error {
 	e.arrived = session.Now()
 	// Bytes that were there at once may have come at any time since the last read. The wait for a Logon's answer
 	// is no stall, since members send nothing during it.
-	if e.waiting = e.arrived; e.arrived-start < promptRead && e.pushed.Load() > 1 {
+	if e.arrived-start < promptRead && e.pushed.Load() > 1 {
 		e.waiting = last
+	} else {
+		e.waiting, e.caughtUp = e.arrived, e.arrived
 	}
 	if err == nil {
 		return nil
@@ -153,7 +157,7 @@ func (e *edge) inspect(in *input, err error) {
 func (e *edge) slot(frame []byte) *input {
 	in := inputs.Get().(*input)
 	in.set(frame, e.arrived)
-	in.waiting = e.waiting
+	in.waiting, in.caughtUp = e.waiting, e.caughtUp
 	return in
 }
 

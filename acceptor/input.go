@@ -14,6 +14,7 @@ type input struct {
 	session.Inbound                  // what the journal gets
 	kind            record.EntryKind // Received, Garbled, or zero for nothing
 	waiting         book.Time        // since when it may have been there to read
+	caughtUp        book.Time        // when the venue last had nothing to read, before it
 	raw             []byte
 	msg             fix.Message // if Received
 	fatal           string      // why the connection must end with it

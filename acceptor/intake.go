@@ -23,6 +23,7 @@ type intake struct {
 	digest     *byte // the first byte of current's digest, which identifies it
 	journalled bool  // current is in the journal
 	followers  int   // inputs still to come that the digest stands for
+	overdue    bool  // they and current have been kept waiting for too long to trade
 
 	second    int64 // of the last look at the schedule
 	wasClosed bool
@@ -46,7 +47,7 @@ func (t *intake) arrive(digest []byte) {
 	}
 	t.digest = &digest[0]
 	t.advance()
-	t.followers = t.current.followers
+	t.followers, t.overdue = t.current.followers, t.excuse(digest)
 }
 
 // advance moves on from an input that is in the journal.

@@ -23,6 +23,8 @@ const (
 	maxHeartBtInt = 3600
 	// maxClockSkew is how far SendingTime may be from our clock.
 	maxClockSkew = 2 * time.Minute
+	// clockMargin is how much later than we QuickFIX/Go may look at the clock.
+	clockMargin = time.Second
 	// handOver is how long a Logon waits for the session's last connection to finish closing.
 	handOver = time.Second
 	// maxRefusedBytes is how much the journal keeps of what a refused connection sent.
@@ -108,7 +110,7 @@ func (m *member) checkLogon(ctx context.Context, sock *socket, msg *fix.Message)
 
 func timely(message []byte) bool {
 	var sent quickfix.FIXUTCTimestamp
-	return sent.Read(fix.Get(message, 52)) == nil && time.Since(sent.Time).Abs() < maxClockSkew-time.Second
+	return sent.Read(fix.Get(message, 52)) == nil && time.Since(sent.Time).Abs() < maxClockSkew-clockMargin
 }
 
 // keptOf returns how much of a refused connection's bytes the journal is to have. Only FIX's secrets are masked, so

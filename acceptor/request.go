@@ -35,8 +35,12 @@ func (t *intake) application() quickfix.MessageRejectError {
 func (t *intake) request() quickfix.MessageRejectError {
 	in, l := t.current, t.link
 	cmd := &in.msg.Command
-	if cmd.Fault == 0 && (cmd.Kind == book.NewOrder || cmd.Kind == book.Replace) && t.closed(in.Time) {
+	switch {
+	case cmd.Fault != 0 || cmd.Kind != book.NewOrder && cmd.Kind != book.Replace:
+	case t.closed(in.Time):
 		cmd.Fault = book.MarketClosed
+	case t.overdue:
+		cmd.Fault = book.NotProcessed
 	}
 	verdict := l.member.limits.Admit(l.ctx, cmd, in.waiting)
 	if in.Due = verdict.Due; verdict.Reason == 0 && !l.line.Take(in.Inbound, cmd) {

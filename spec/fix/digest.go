@@ -1,6 +1,9 @@
 package fix
 
-import "bytes"
+import (
+	"bytes"
+	"time"
+)
 
 // digestField is a field that QuickFIX/Go's session code reads.
 type digestField struct {
@@ -38,6 +41,19 @@ func (m *Message) SentWith(other *Message) bool {
 	return bytes.HasPrefix(other.text(tagSendingTime), second) && !bytes.HasSuffix(second, []byte("60")) &&
 		bytes.Equal(m.BeginString, other.BeginString) &&
 		bytes.Equal(m.SenderCompID, other.SenderCompID) && bytes.Equal(m.TargetCompID, other.TargetCompID)
+}
+
+// SendingTime is the zero time if the message has no valid one.
+func (m *Message) SendingTime() time.Time {
+	if !m.valid.has(m.layout.slotOf[tagSendingTime]) {
+		return time.Time{}
+	}
+	return parseTimestamp(m.text(tagSendingTime))
+}
+
+// Redate moves a digest's valid SendingTime to another second.
+func Redate(digest []byte, to time.Time) {
+	copy(Get(digest, tagSendingTime), to.UTC().Format(secondsLayout))
 }
 
 func (m *Message) appendDigestFields(dst []byte, fields []digestField) []byte {
