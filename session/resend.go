@@ -33,8 +33,8 @@ func (l *Line) Resend(ctx context.Context, first, last uint64) error {
 		return err
 	}
 
-	r := resender{line: l, want: want, next: first, unsent: first}
-	if err := r.walk(ctx, 0, latest); err != nil {
+	r := resender{line: l, history: history{session: s}, want: want, next: first, unsent: first}
+	if err := r.walk(ctx, record.Link{}, latest); err != nil {
 		return err
 	}
 	if r.next != last+1 {
@@ -46,23 +46,29 @@ func (l *Line) Resend(ctx context.Context, first, last uint64) error {
 }
 
 type resender struct {
-	line   *Line
-	want   span
-	next   uint64 // the number to look for
-	unsent uint64 // the first number that is neither resent nor gap-filled
-	wire   []byte
+	line    *Line
+	history history
+	want    span
+	next    uint64 // the number to look for
+	unsent  uint64 // the first number that is neither resent nor gap-filled
+	wire    []byte
 }
 
 // span is a stretch of what a session has sent: from is in it, and to is not.
 type span struct{ from, to record.Mark }
 
-// walk resends from, oldest first, each section after number and up to last that may have sent something wanted.
+// walk resends from, oldest first, each section after one and up to last that may have sent something wanted.
 // The skip links make it cost the sections resent, plus the square of the logarithm of all there are.
-func (r *resender) walk(ctx context.Context, number uint64, last record.Link) error {
-	if last.Number <= number || !r.want.from.Before(last.Mark) {
+func (r *resender) walk(ctx context.Context, after, last record.Link) error {
+	if last.Number <= after.Number || !r.want.from.Before(last.Mark) {
 		return nil
 	}
-	section, err := r.line.session.load(ctx, last)
+	if r.want.from.Before(after.Mark) && !r.want.to.Before(last.Mark) && after.Mark != last.Mark {
+		if err := r.history.expect(ctx, after, last); err != nil {
+			return err
+		}
+	}
+	section, err := r.history.load(ctx, last)
 	if err == nil {
 		err = r.line.Charge(ctx, sectionCost+len(section.Entries)) // what is read can be much more than is sent
 	}
@@ -70,10 +76,13 @@ func (r *resender) walk(ctx context.Context, number uint64, last record.Link) er
 		return err
 	}
 	// If the mark is the same at both ends of the skip, nothing was sent in between.
-	if err := r.walk(ctx, number, section.Skip); err != nil || !section.Skip.Before(r.want.to) || section.Skip.Mark == last.Mark {
+	if err := r.walk(ctx, after, section.Skip); err != nil || !section.Skip.Before(r.want.to) || section.Skip.Mark == last.Mark {
 		return err
 	}
-	if err := r.walk(ctx, max(number, section.Skip.Number), section.Previous); err != nil || !section.Previous.Before(r.want.to) {
+	if section.Skip.Number > after.Number {
+		after = section.Skip
+	}
+	if err := r.walk(ctx, after, section.Previous); err != nil || !section.Previous.Before(r.want.to) {
 		return err
 	}
 	return r.section(section)

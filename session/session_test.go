@@ -133,9 +133,12 @@ func TestAResendReadsLittleMoreThanItsRange(t *testing.T) {
 				}
 				want = append(want, fmt.Sprintf("%d %d", from, seq+1))
 			}
-			before := v.log.Reads()
+			before, trips := v.log.Reads(), v.log.Trips()
 			v.must(m.line.Resend(m.ctx, uint64(first), uint64(last)))
 			m.expect(want...)
+			if trips = v.log.Trips() - trips; trips > 100+(last-first)/20 {
+				t.Fatalf("resending %d to %d made %d trips to the log", first, last, trips)
+			}
 			if reads := v.log.Reads() - before; reads > 100+2*(last-first) {
 				t.Fatalf("resending %d to %d read %d records", first, last, reads)
 			}

@@ -21,6 +21,7 @@ type Log struct {
 	streams map[sequencer.Stream][]sequencer.Record
 	epochs  map[string]book.Epoch
 	reads   int
+	trips   int
 }
 
 // New returns an empty log.
@@ -57,7 +58,7 @@ func (l *Log) Read(ctx context.Context, stream sequencer.Stream, from sequencer.
 	for ; n < len(all) && limit > 0; n++ {
 		limit -= len(all[n].Data)
 	}
-	l.reads += n
+	l.reads, l.trips = l.reads+n, l.trips+1
 	return slices.Clone(all[:n]), nil
 }
 
@@ -98,4 +99,11 @@ func (l *Log) Reads() int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.reads
+}
+
+// Trips returns how many calls have read them.
+func (l *Log) Trips() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.trips
 }
