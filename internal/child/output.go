@@ -36,7 +36,7 @@ func (o *output) Write(text []byte) (int, error) {
 func (o *output) String() string {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return string(o.text)
+	return string(o.text[max(0, len(o.text)-maxOutput):]) // the same, however the pipe cut it up
 }
 
 func (o *output) close() {

@@ -43,7 +43,7 @@ func TestTheTrialClustersHintsWork(t *testing.T) {
 	if err := p.Await(t.Context(), p.Says("Ctrl-C stops it")); err != nil {
 		t.Fatal(err)
 	}
-	hints := regexp.MustCompile(regexp.QuoteMeta(string(binary))+" (.*)").FindAllStringSubmatch(p.Output(), -1)
+	hints := regexp.MustCompile("/fixvenue (.*)").FindAllStringSubmatch(p.Output(), -1)
 	if len(hints) == 0 {
 		t.Fatalf("no hints in:\n%s", p.Output())
 	}
