@@ -43,7 +43,7 @@ type Acceptor struct {
 const (
 	// maxStall is how long the journal may not answer before the port closes.
 	maxStall  = 2 * time.Second
-	lookEvery = 250 * time.Millisecond
+	lookEvery = 200 * time.Millisecond
 )
 
 // New prepares a QuickFIX/Go session for each member in the file. Each takes up to a second to start, so New should come early,

@@ -15,7 +15,7 @@ const (
 	// largest single addition on top, a section still fits in a record.
 	maxDraft = 256 << 10
 	// followEvery is how often a gateway with nothing to write reads what others have journalled.
-	followEvery = 250 * time.Millisecond
+	followEvery = 200 * time.Millisecond
 )
 
 // journal keeps one batch in flight, made of a section from each session that has something to add.

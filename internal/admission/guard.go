@@ -140,7 +140,7 @@ func (g *Guard) Run(ctx context.Context) error {
 
 const (
 	// stalledAfter is how long a shard or the journal must leave work waiting to make a sample unhealthy.
-	// An idle journal is read only four times a second.
+	// An idle journal is read only five times a second.
 	stalledAfter = 500 * time.Millisecond
 	// silentAfter is how long an idle shard may go without a tick. A standby takes over after two seconds.
 	silentAfter = 3 * time.Second

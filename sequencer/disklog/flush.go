@@ -13,8 +13,8 @@ type queued struct {
 	data   []byte
 }
 
-// flushInterval is how long a record stays unflushed when nobody asks.
-const flushInterval = time.Second
+// flushInterval is how long a record stays unflushed when nobody asks. A gateway asks at least once a second.
+const flushInterval = 5 * time.Second
 
 // Flush is a group commit. The first caller to find the disk idle writes for all the others on its own
 // goroutine, which saves two hand-offs; its context cannot interrupt that write.
