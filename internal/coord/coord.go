@@ -40,7 +40,7 @@ func New(client *clientv3.Client, compID string, logger *slog.Logger) *Cluster {
 func (c *Cluster) Revision(ctx context.Context) (int64, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	reply, err := c.client.Get(ctx, c.prefix)
+	reply, err := c.client.Get(ctx, c.prefix, clientv3.WithSerializable()) // a member that lags only puts off the news
 	if err != nil {
 		return 0, fmt.Errorf("asking etcd for its revision: %w", err)
 	}
