@@ -1,5 +1,6 @@
 // Package stored shows that this release opens what an earlier one stored. testdata/venue.tar.zst has a small venue's
-// embedded log, with a closed file and its index, and an archive. After a deliberate change of format, make it again:
+// embedded log, with a closed file and its index, and an archive. A released sample must go on opening, so keep a
+// copy of it under test before you make one in a new format:
 //
 //	go test ./test/stored -regenerate
 package stored
