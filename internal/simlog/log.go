@@ -54,12 +54,9 @@ func (l *Log) Read(ctx context.Context, stream sequencer.Stream, from sequencer.
 	}
 	all := l.streams[stream]
 	all = all[sort.Search(len(all), func(i int) bool { return all[i].Offset >= from }):]
-	n := 0
-	for ; n < len(all) && limit > 0; n++ {
-		limit -= len(all[n].Data)
-	}
-	l.reads, l.trips = l.reads+n, l.trips+1
-	return slices.Clone(all[:n]), nil
+	all = sequencer.UpTo(limit, all, func(r sequencer.Record) int { return len(r.Data) })
+	l.reads, l.trips = l.reads+len(all), l.trips+1
+	return slices.Clone(all), nil
 }
 
 // End implements sequencer.Log.

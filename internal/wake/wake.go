@@ -66,3 +66,30 @@ func AtNext(ctx context.Context, period time.Duration) error {
 	now := time.Now() // read once: were the clock set back before a second reading, the sleep would be as long as the step
 	return Sleep(ctx, period-now.Sub(now.Truncate(period)))
 }
+
+// Cond is a sync.Cond whose wait ends with a context. A broadcast costs nothing while nobody waits.
+type Cond struct{ wake chan struct{} }
+
+// Wait releases held until the next Broadcast.
+func (s *Cond) Wait(ctx context.Context, held *sync.Mutex) error {
+	if s.wake == nil {
+		s.wake = make(chan struct{})
+	}
+	wake := s.wake
+	held.Unlock()
+	defer held.Lock()
+	select {
+	case <-wake:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Broadcast needs the lock that Wait is given.
+func (s *Cond) Broadcast() {
+	if s.wake != nil {
+		close(s.wake)
+		s.wake = nil
+	}
+}

@@ -52,7 +52,7 @@ func (l *Log) flushTo(ctx context.Context, target int64) error {
 	for l.err == nil && l.durable < target {
 		if !l.committing {
 			l.commit()
-		} else if err := l.committed.wait(ctx, &l.mu); err != nil {
+		} else if err := l.committed.Wait(ctx, &l.mu); err != nil {
 			return err
 		}
 	}
@@ -75,7 +75,7 @@ func (l *Log) commit() {
 	}
 	clear(batch)
 	l.spare, l.committing = batch[:0], false
-	l.committed.broadcast()
+	l.committed.Broadcast()
 }
 
 // store makes one commit of a batch, unless it crosses the end of a segment.

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"fixvenue/internal/wake"
 	"fixvenue/sequencer"
 )
 
@@ -33,7 +34,7 @@ type Log struct {
 	pending, spare    []queued
 	appended, durable int64 // running totals of the records' weights
 	committing        bool
-	committed         signal
+	committed         wake.Cond
 	flusher           *time.Timer
 	flusherArmed      bool
 }
@@ -80,7 +81,7 @@ func (l *Log) Read(ctx context.Context, name sequencer.Stream, from sequencer.Of
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for l.err == nil && from == s.end() {
-		if err := s.grown.wait(ctx, &l.mu); err != nil {
+		if err := s.grown.Wait(ctx, &l.mu); err != nil {
 			return nil, err
 		}
 	}
@@ -148,7 +149,7 @@ func (l *Log) stop(err error) {
 	l.flusher.Stop()
 	close(l.done)
 	for _, s := range l.streams {
-		s.grown.broadcast()
+		s.grown.Broadcast()
 	}
 }
 

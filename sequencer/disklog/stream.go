@@ -1,9 +1,7 @@
 package disklog
 
 import (
-	"context"
-	"sync"
-
+	"fixvenue/internal/wake"
 	"fixvenue/sequencer"
 )
 
@@ -12,7 +10,7 @@ type stream struct {
 	id     streamID
 	first  sequencer.Offset // of recent[0]
 	recent [][]byte
-	grown  signal
+	grown  wake.Cond
 }
 
 // streamID is a stream's position in a segment's preamble. It never changes, since new streams go last.
@@ -22,7 +20,7 @@ func (s *stream) end() sequencer.Offset { return s.first + sequencer.Offset(len(
 
 func (s *stream) add(record []byte) sequencer.Offset {
 	s.recent = append(s.recent, record)
-	s.grown.broadcast()
+	s.grown.Broadcast()
 	return s.end() - 1
 }
 
@@ -58,28 +56,3 @@ func (c *cache) admit(batch []queued, limit int64) {
 
 // weight adds a record's bookkeeping to its size, so that the bounds hold for tiny records too.
 func weight(size int) int64 { return int64(size) + 64 }
-
-// signal is a sync.Cond whose wait ends with a context. A broadcast costs nothing while nobody waits.
-type signal struct{ wake chan struct{} }
-
-func (s *signal) wait(ctx context.Context, held *sync.Mutex) error {
-	if s.wake == nil {
-		s.wake = make(chan struct{})
-	}
-	wake := s.wake
-	held.Unlock()
-	defer held.Lock()
-	select {
-	case <-wake:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (s *signal) broadcast() {
-	if s.wake != nil {
-		close(s.wake)
-		s.wake = nil
-	}
-}

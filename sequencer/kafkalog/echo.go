@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"fixvenue/internal/wake"
 	"fixvenue/sequencer"
 )
 
@@ -17,8 +18,8 @@ type echo struct {
 	size    int                // of their data
 	run     int                // how many appends in a row no other writer has come between
 	end     sequencer.Offset
-	last    time.Time     // of the last append
-	grown   chan struct{} // closed by the next one; nil while nobody waits
+	last    time.Time // of the last append
+	grown   wake.Cond
 }
 
 const (
@@ -42,10 +43,7 @@ func (e *echo) add(rec sequencer.Record) {
 		e.records = e.records[1:]
 	}
 	e.run, e.end, e.last = e.run+1, rec.Offset+1, time.Now()
-	if e.grown != nil {
-		close(e.grown)
-		e.grown = nil
-	}
+	e.grown.Broadcast()
 }
 
 // read is Log.Read, but returns nothing where a broker has to be asked.
@@ -59,16 +57,10 @@ func (e *echo) read(ctx context.Context, from sequencer.Offset, limit int) []seq
 			return nil
 		case from < e.end:
 			return slices.Clone(sequencer.UpTo(limit, e.records[from-first:], func(r sequencer.Record) int { return len(r.Data) }))
-		case e.grown == nil:
-			e.grown = make(chan struct{})
 		}
-		grown := e.grown
-		e.mu.Unlock()
-		select {
-		case <-grown:
-		case <-time.After(left):
-		}
-		e.mu.Lock()
+		fresh, cancel := context.WithTimeout(ctx, left)
+		_ = e.grown.Wait(fresh, &e.mu) // the loop looks at why it woke
+		cancel()
 	}
 	return nil
 }
